@@ -1,0 +1,1 @@
+"""Built-in data, file readers and the upload store."""

@@ -1,0 +1,68 @@
+"""How a request names its data: a built-in set, an upload, or the numbers themselves."""
+
+from typing import Annotated, Any
+
+from pydantic import Discriminator, Field, Tag
+
+from app.schema import Shape
+
+
+class BuiltIn(Shape):
+    """A data set that ships with mlscope."""
+
+    name: str
+    size: int | None = Field(None, ge=1)
+    """How many rows to generate, or to sample from a real set."""
+    noise: float | None = Field(None, ge=0, le=10)
+    """How noisy a synthetic set is."""
+    features: list[str] | None = None
+    target: str | None = None
+
+
+class Upload(Shape):
+    """A file sent to `POST /api/datasets`."""
+
+    id: str
+    features: list[str] | None = None
+    target: str | None = None
+
+
+class Inline(Shape):
+    """The numbers themselves, a row for each example."""
+
+    X: list[list[float]]
+    y: list[float] | list[str] | None = None
+    X_val: list[list[float]] | None = None
+    y_val: list[float] | list[str] | None = None
+    X_test: list[list[float]] | None = None
+    y_test: list[float] | list[str] | None = None
+    features: list[str] | None = None
+    """Names for the columns of X."""
+    target: str | None = None
+    """A name for y."""
+    window: tuple[float, float, float, float] | None = None
+    """Left, right, bottom and top of the picture, so that it holds still while points are drawn."""
+
+
+class InlineRatings(Shape):
+    ratings: list[list[float | None]]
+    """Items × users, `null` where unrated."""
+
+
+def _form(data: Any) -> str | None:
+    fields = data if isinstance(data, dict) else getattr(data, "__dict__", {})
+    forms = {"name": "built-in", "id": "upload", "X": "inline", "ratings": "inline ratings"}
+    return next((form for field, form in forms.items() if field in fields), None)
+
+
+DataSpec = Annotated[
+    Annotated[BuiltIn, Tag("built-in")]
+    | Annotated[Upload, Tag("upload")]
+    | Annotated[Inline, Tag("inline")]
+    | Annotated[InlineRatings, Tag("inline ratings")],
+    Discriminator(
+        _form,
+        custom_error_type="data_form",
+        custom_error_message="Give `name` for a built-in set, `id` for an upload, or `X` or `ratings` inline",
+    ),
+]

@@ -1,0 +1,1 @@
+"""Drives any lab: scheduling, changes, thinning, divergence, encoding, clean-up."""

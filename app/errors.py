@@ -1,0 +1,14 @@
+"""The one error that a user is meant to read."""
+
+
+class Refusal(Exception):
+    """A request that cannot be served. `field` is its dotted path, such as `params.alpha`; the message says why."""
+
+    def __init__(self, field: str, message: str, status: int = 422) -> None:
+        super().__init__(field, message, status)
+        self.field = field
+        self.message = message
+        self.status = status
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.message}"
