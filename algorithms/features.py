@@ -1,0 +1,80 @@
+"""Turning the columns of a table into the features that a model sees."""
+
+from itertools import combinations_with_replacement
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+
+
+def polynomial_terms(n: int, degree: int) -> list[tuple[int, ...]]:
+    """Which columns each term multiplies, by total degree, then by falling power of x₁: x₁, x₂, x₁², x₁x₂, x₂², …"""
+    return [term for d in range(1, degree + 1) for term in combinations_with_replacement(range(n), d)]
+
+
+def term_count(n: int, degree: int) -> int:
+    return comb(n + degree, degree) - 1
+
+
+def polynomial(X: Matrix, degree: int) -> Matrix:
+    """A column for each polynomial term of X (m × n), without the constant."""
+    if degree == 1:
+        return X
+    place = {term: j for j, term in enumerate(polynomial_terms(X.shape[1], degree))}
+    mapped = np.empty((len(X), len(place)), order="F")
+    for term, j in place.items():
+        mapped[:, j] = X[:, term[-1]] * (mapped[:, place[term[:-1]]] if len(term) > 1 else 1)
+    return mapped
+
+
+class Scaling(NamedTuple):
+    mu: Vector
+    sigma: Vector
+
+    def apply(self, X: Matrix) -> Matrix:
+        """x := (x − μ) / σ."""
+        scaled = X - self.mu
+        scaled /= self.sigma
+        return scaled
+
+    def undo(self, X: Matrix) -> Matrix:
+        return X * self.sigma + self.mu
+
+    def unscale_theta(self, theta: Vector) -> Vector:
+        """The θ, bias first, that gives the same θᵀx on unscaled features."""
+        slopes = theta[1:] / self.sigma
+        return np.concatenate([[theta[0] - slopes @ self.mu], slopes])
+
+    def scale_theta(self, theta: Vector) -> Vector:
+        """The inverse of `unscale_theta`."""
+        return np.concatenate([[theta[0] + theta[1:] @ self.mu], theta[1:] * self.sigma])
+
+
+def learn_scaling(X: Matrix, alike: bool = False) -> Scaling:
+    """Each column's mean and its deviation with m − 1. `alike` gives all columns one deviation, as pixels need."""
+    constant = (X[0] == X).all(axis=0)
+    # The mean of a constant column is off by a rounding error, which dividing by its deviation would blow up.
+    mu = np.where(constant, X[0], X.mean(axis=0))
+    centred = X - mu
+    variance = np.einsum("ij,ij->j", centred, centred) / max(len(X) - 1, 1)
+    sigma = np.sqrt(np.full_like(variance, variance.mean()) if alike else variance)
+    return Scaling(mu, np.where(sigma > 0, sigma, 1.0))
+
+
+def no_scaling(n: int) -> Scaling:
+    return Scaling(np.zeros(n), np.ones(n))
+
+
+def with_bias(X: Matrix) -> Matrix:
+    """X with x₀ = 1 in front. It is stored by columns, which makes both Xθ and Xᵀe fast."""
+    full = np.empty((len(X), X.shape[1] + 1), dtype=np.result_type(X, np.float32), order="F")
+    full[:, 0] = 1
+    full[:, 1:] = X
+    return full
+
+
+def penalties(lam: float | Vector, size: int) -> Vector:
+    """λ for each entry of θ. The bias θ₀ is never penalised."""
+    return np.concatenate([[0.0], np.broadcast_to(lam, size - 1)])

@@ -1,0 +1,56 @@
+"""Linear regression: h(x) = θᵀx. X is m × (n + 1) with x₀ = 1; λ is one number, or one for each of θ₁ … θₙ."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Objective, Vector
+from algorithms.features import penalties
+
+
+def squared_error(X: Matrix, y: Vector, lam: float | Vector = 0) -> Objective:
+    """J(θ) = 1/2m Σ (h(x) − y)² + λ/2m Σⱼ₌₁ θⱼ², and its gradient."""
+    m = len(y)
+    penalty = penalties(lam, X.shape[1])
+
+    def objective(theta: Vector) -> tuple[float, Vector]:
+        error = X @ theta - y
+        shrink = penalty * theta
+        cost = (error @ error + shrink @ theta) / (2 * m)
+        gradient = (error @ X + shrink) / m
+        return float(cost), gradient
+
+    return objective
+
+
+def hessian(X: Matrix, lam: float | Vector = 0) -> Matrix:
+    """The curvature of J, the same everywhere: (XᵀX + λL) / m. Descent converges if α < 2 / its top eigenvalue."""
+    return (X.T @ X + np.diag(penalties(lam, X.shape[1]))) / len(X)
+
+
+class Solution(NamedTuple):
+    theta: Vector
+    rank: int
+    """Below n + 1, XᵀX + λL has no inverse, and θ is the shortest of many equally good answers."""
+
+
+def normal_equation(X: Matrix, y: Vector, lam: float | Vector = 0) -> Solution:
+    """θ = (XᵀX + λL)⁻¹ Xᵀy, found without forming XᵀX, which would lose half the digits."""
+    n = X.shape[1]
+    # R has the same RᵀR as [X y], in at most n + 2 rows. The penalty is n + 1 more rows that want θⱼ = 0.
+    R = np.linalg.qr(np.column_stack([X, y]), mode="r")
+    A = np.vstack([R[:, :n], np.diag(np.sqrt(penalties(lam, n)))])
+    b = np.concatenate([R[:, n], np.zeros(n)])
+    # Columns of equal size keep a feature's units from deciding whether it counts.
+    size = np.abs(A).max(axis=0)
+    size[size == 0] = 1
+    U, s, Vt = np.linalg.svd(A / size, full_matrices=False)
+    rank = int((s > s[0] * np.sqrt(X.size) * np.finfo(float).eps).sum())
+    theta = Vt[:rank].T @ (U[:, :rank].T @ b / s[:rank]) / size
+    if rank < n:
+        free = np.linalg.qr((Vt[rank:] / size).T).Q
+        shortest = theta - free @ (free.T @ theta)
+        # Where columns are only nearly dependent, shortening θ would spoil the fit.
+        if np.linalg.norm(A @ (shortest - theta)) <= 1e-8 * np.linalg.norm(b):
+            theta = shortest
+    return Solution(theta, rank)

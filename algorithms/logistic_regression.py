@@ -1,0 +1,49 @@
+"""Logistic regression: h(x) = g(θᵀx) is the chance that y = 1. X is m × (n + 1) with x₀ = 1."""
+
+import numpy as np
+
+from algorithms.arrays import Array, Matrix, Objective, Vector
+from algorithms.features import penalties
+
+
+def sigmoid(z: Array) -> Array:
+    """g(z) = 1 / (1 + e⁻ᶻ), with z held where e⁻ᶻ cannot overflow."""
+    g: Array = 1 / (1 + np.exp(-np.maximum(z, -80 if z.dtype == np.float32 else -700)))
+    return g
+
+
+def softplus(z: Array) -> Array:
+    """log(1 + eᶻ), which is −log(1 − g(z)) but stays finite where g(z) rounds to 1."""
+    value: Array = np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
+    return value
+
+
+def log_loss(X: Matrix, y: Vector, lam: float | Vector = 0) -> Objective:
+    """J(θ) = −1/m Σ [y log h + (1 − y) log(1 − h)] + λ/2m Σⱼ₌₁ θⱼ², and its gradient."""
+    m = len(y)
+    penalty = penalties(lam, X.shape[1])
+    sign = 1 - 2.0 * y  # −log h = softplus(−z) where y = 1; −log(1 − h) = softplus(z) where y = 0
+
+    def objective(theta: Vector) -> tuple[float, Vector]:
+        z = X @ theta
+        shrink = penalty * theta
+        cost = (softplus(sign * z).sum() + shrink @ theta / 2) / m
+        gradient = ((sigmoid(z) - y) @ X + shrink) / m
+        return float(cost), gradient
+
+    return objective
+
+
+def sigmoid_squared_error(X: Matrix, y: Vector, lam: float | Vector = 0) -> Objective:
+    """J(θ) = 1/2m Σ (h − y)² + λ/2m Σⱼ₌₁ θⱼ². Not convex: h(1 − h) flattens it wherever h is sure, right or wrong."""
+    m = len(y)
+    penalty = penalties(lam, X.shape[1])
+
+    def objective(theta: Vector) -> tuple[float, Vector]:
+        h = sigmoid(X @ theta)
+        shrink = penalty * theta
+        cost = ((h - y) @ (h - y) + shrink @ theta) / (2 * m)
+        gradient = (((h - y) * h * (1 - h)) @ X + shrink) / m
+        return float(cost), gradient
+
+    return objective

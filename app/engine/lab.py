@@ -1,0 +1,82 @@
+"""A lab is a declaration."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from app.datasets.source import Source
+from app.engine.experiment import Experiment
+from app.engine.messages import RunRequest
+from app.engine.model import Answers, Model, Question, predict
+from app.engine.params import Params
+from app.schema import Shape
+
+
+class Preset(Shape):
+    id: str
+    title: str
+    point: str
+    """The one thing that it shows, in a sentence."""
+    request: dict[str, Any]
+
+
+def preset(id: str, title: str, point: str, data: str | dict[str, Any] | None = None, **params: Any) -> Preset:
+    """A preset on a built-in set, by name or in full. `lam` stands for `lambda`, and `seed` is the request's."""
+    request: dict[str, Any] = {"seed": params.pop("seed")} if "seed" in params else {}
+    if data:
+        request["data"] = {"name": data} if isinstance(data, str) else data
+    request["params"] = {"lambda" if name == "lam" else name: value for name, value in params.items()}
+    return Preset(id=id, title=title, point=point, request=request)
+
+
+class Download(NamedTuple):
+    content: bytes
+    media_type: str
+    filename: str
+
+
+class Action(NamedTuple):
+    """Work on a shown state that needs no training. `function` takes a `body`; its docstring is the description."""
+
+    function: Callable[[Any], Shape | Download]
+    body: type[Shape]
+    answer: type[Shape] | type[Download]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lab:
+    id: str
+    title: str
+    week: int
+    order: int = 0
+    """Its place among the labs of its week."""
+    summary: str
+    data: Source[Any]
+    params: type[Params]
+    experiment: type[Experiment[Any, Any, Any]]
+    result: type[Shape]
+    metric: str
+    """The number in the result by which two runs are compared."""
+    presets: Sequence[Preset]
+    model: type[Model] | None = None
+    """With one, the lab answers `predict` rows, returns its model, and has the `predict` action."""
+    actions: Mapping[str, Action] = field(default_factory=dict)
+    pace: float = 20
+    """Frames a second at speed 1×."""
+    max_frames: int = 100
+    """How many steps get frames unless the request says."""
+    endless: bool = False
+    """The page resumes a `finished` run for as long as it plays."""
+    timed: bool = False
+    """Its runs hold measured timings, so they are neither cached nor expected to repeat exactly."""
+
+    @cached_property
+    def request(self) -> type[RunRequest[Any]]:
+        return RunRequest[self.params]  # type: ignore[name-defined]
+
+    @cached_property
+    def all_actions(self) -> Mapping[str, Action]:
+        if self.model is None:
+            return self.actions
+        return {"predict": Action(predict, Question[self.model], Answers), **self.actions}  # type: ignore[name-defined]

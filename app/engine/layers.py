@@ -1,0 +1,129 @@
+"""The marks that a plot is made of.
+
+A layer holds what never changes. A frame's picture gives the rest under the layer's id, as `{"x": …, "y": …}`, and
+may override any field. Layers with the same id in different views get the same values.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from algorithms.arrays import Array
+
+Values = Array | Sequence[float]
+Color = Literal["ink", "muted", "faint", "paper", "model", "accent", "good", "bad"] | int
+"""A colour of the theme, or a place in the colour-blind-safe palette of classes."""
+Colors = Literal["diverging", "sequential", "grey", "classes"]
+"""How bytes become colours. Diverging runs from class 0 through the paper to class 1."""
+
+
+@dataclass(kw_only=True)
+class Layer:
+    id: str = ""
+    name: str = ""
+    """Its entry in the legend, where a click hides or shows it."""
+    color: Color = "ink"
+    opacity: float = 1
+    hidden: bool = False
+
+
+@dataclass(kw_only=True)
+class Points(Layer):
+    x: Values = ()
+    y: Values = ()
+    z: Values | None = None
+    """Heights, in a `Surface`."""
+    group: Values | None = None
+    """A class for each point, which sets its colour and its shape."""
+    groups: Sequence[str] = ()
+    """The classes' entries in the legend."""
+    rgb: Array | None = None
+    """Each point's own colour, m × 3 bytes."""
+    value: Array | None = None
+    """A byte for each point, coloured by `colors`."""
+    colors: Colors = "diverging"
+    size: float | Values = 4
+    """Radius in pixels."""
+    shape: Literal["circle", "triangle", "square", "diamond", "cross", "star"] | None = None
+    hollow: bool = False
+    outline: Color | None = None
+    labels: Sequence[str] = ()
+    """Shown when the pointer is on a point."""
+
+
+@dataclass(kw_only=True)
+class Line(Layer):
+    """Polylines, with NaN between the pieces."""
+
+    x: Values = ()
+    y: Values = ()
+    z: Values | None = None
+    group: Values | None = None
+    """A class for each piece, which sets its colour."""
+    width: float | Values = 2
+    """In pixels, for all pieces or for each."""
+    dash: bool = False
+    arrow: bool = False
+    fill: float = 0
+    """The opacity with which each piece is filled, as a polygon."""
+
+
+@dataclass(kw_only=True)
+class Curve(Layer):
+    """Series drawn up to the shown step, and faintly beyond it."""
+
+    y: str
+    x: str | None = None
+    """Another series to go across, making a path; else the step does."""
+    z: str | None = None
+    width: float = 2
+    dash: bool = False
+    dots: bool = False
+    """Mark every value, not only the shown one."""
+    ahead: bool = True
+    """Whether the steps to come are drawn."""
+
+
+@dataclass(kw_only=True)
+class Field(Layer):
+    """A picture: bytes coloured by `colors`, or rows × columns × 3 or 4 bytes of RGB or RGBA."""
+
+    z: Array | None = None
+    extent: Sequence[float]
+    """Left, right, and the y of the outer edges of the first and of the last row."""
+    colors: Colors = "diverging"
+    strength: Array | None = None
+    """A byte of opacity for each cell."""
+    smooth: bool = True
+
+
+@dataclass(kw_only=True)
+class Bars(Layer):
+    at: Values = ()
+    size: Values = ()
+    base: float | Values = 0
+    width: float = 0.8
+    horizontal: bool = False
+    group: Values | None = None
+
+
+@dataclass(kw_only=True)
+class Rule(Layer):
+    """A dashed line across the whole plot, at an x or at a y."""
+
+    x: float | None = None
+    y: float | None = None
+    label: str = ""
+    dash: bool = True
+    width: float = 1
+
+
+@dataclass(kw_only=True)
+class Text(Layer):
+    x: Values = ()
+    y: Values = ()
+    text: Sequence[str] = ()
+    size: float = 12
+    align: Literal["left", "center", "right"] = "center"
+    shift: tuple[float, float] = (0, 0)
+    """Pixels to the right and down."""

@@ -1,0 +1,56 @@
+"""A trained model as JSON, which answers for new examples without training."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Annotated, Generic, TypeVar
+
+import numpy as np
+from pydantic import Field
+
+from algorithms.arrays import Array, Matrix
+from app.datasets.dataset import Feature, Label, encode
+from app.engine.params import Number
+from app.errors import Refusal
+from app.schema import Shape
+
+Examples = Annotated[list[list[Number | str]], Field(max_length=100_000)]
+
+
+class Answers(Shape):
+    predictions: list[int] | list[float] | list[list[float]]
+    """For each row, the model's output: a value, a probability, a cluster."""
+    predicted_labels: list[Label] | None = None
+    """For each row, the class by its own name."""
+
+
+class Model(Shape):
+    features: list[Feature]
+
+    @abstractmethod
+    def outputs(self, X: Matrix) -> Array:
+        """The prediction for each row of X, which is in the data's own units."""
+
+    def labels(self, outputs: Array) -> list[Label] | None:
+        """The class that each output stands for."""
+        return None
+
+    def answer(self, rows: Sequence[Sequence[float | str]], field: str) -> Answers:
+        outputs = self.outputs(encode(self.features, rows, field))
+        if not np.isfinite(outputs).all():
+            raise Refusal(field, "A row is so far from the training data that the answer overflows.")
+        return Answers(predictions=outputs.tolist(), predicted_labels=self.labels(outputs))
+
+
+M = TypeVar("M", bound=Model)
+
+
+class Question(Shape, Generic[M]):
+    model: M
+    """The `model` of a run's result."""
+    X: Examples
+    """New examples in the data's own units."""
+
+
+def predict(question: Question[M]) -> Answers:
+    """Answer for new examples from a returned model."""
+    return question.model.answer(question.X, "X")

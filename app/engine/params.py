@@ -1,0 +1,68 @@
+"""A lab's parameters: one model from which validation, controls, links and the API reference all derive."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from app.schema import Shape
+
+Number = Annotated[float, Field(ge=-1e100, le=1e100)]
+"""A number that can be squared."""
+Point = tuple[Number, Number]
+
+
+class Params(Shape):
+    """Declare each field with `knob`; its docstring is its help."""
+
+    @classmethod
+    def live(cls) -> set[str]:
+        """The names, as a request spells them, that may change mid-run."""
+        return {
+            field.alias or name
+            for name, field in cls.model_fields.items()
+            if isinstance(extra := field.json_schema_extra, dict)
+            and isinstance(control := extra["x-control"], dict)
+            and control.get("live")
+        }
+
+
+def knob(
+    default: Any,
+    title: str,
+    *,
+    group: Literal["Data", "Model", "Training", "View"] = "Training",
+    symbol: str = "",
+    slider: tuple[float, float] | None = None,
+    log: bool = False,
+    labels: dict[str, str] | None = None,
+    when: dict[str, list[Any]] | None = None,
+    live: bool = False,
+    advanced: bool = False,
+    hidden: bool = False,
+    follows_data: bool = False,
+    **constraints: Any,
+) -> Any:
+    """A parameter and its control: a slider for a number, a switch, a menu for a Literal, a text box for a list.
+
+    slider: the slider's ends, where narrower than the bounds. Typed values may go beyond them.
+    labels: what the menu calls each choice.
+    when: show the control only while each of these other parameters has one of these values.
+    live: it may change mid-run, so the experiment must read it afresh in `resume`.
+    advanced: fold it away under "More". hidden: no control, since a gesture or a view sets it.
+    follows_data: it only makes sense for one data set, so the page drops it when the data is swapped.
+    constraints: pydantic's, such as `ge`, `le`, `max_length` and `alias`.
+    """
+    control = {
+        "group": group,
+        "symbol": symbol,
+        "slider": slider and list(slider),
+        "log": log,
+        "labels": labels,
+        "when": when,
+        "live": live,
+        "advanced": advanced,
+        "hidden": hidden,
+        "follows_data": follows_data,
+    }
+    extra: dict[str, Any] = {"x-control": {key: value for key, value in control.items() if value}}
+    return Field(default, title=title, json_schema_extra=extra, **constraints)

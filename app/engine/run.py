@@ -1,0 +1,201 @@
+"""One request, from its data to the lines that answer it."""
+
+import logging
+import traceback
+from collections.abc import Callable, Generator
+from contextlib import closing
+from time import monotonic
+from typing import Any
+
+from app.datasets.dataset import Dataset, encode
+from app.datasets.spec import BuiltIn, Upload
+from app.engine.encoding import drawn, line
+from app.engine.experiment import Outcome
+from app.engine.lab import Lab
+from app.engine.messages import Note, RunRequest
+from app.engine.series import Series
+from app.engine.summary import summary
+from app.engine.thinning import framed_steps
+from app.engine.walk import Moment, Walk
+from app.errors import Refusal
+from app.settings import MB, settings
+
+log = logging.getLogger("mlscope")
+
+Lines = Generator[bytes, None, None]
+"""An empty item says only that work goes on, and lets the scheduler take its turn."""
+MOST_LIVE_ANSWERS = 20
+
+
+class Run:
+    """Building one does all that can refuse the request, so a stream that has begun always reaches its end."""
+
+    def __init__(self, lab: Lab, request: RunRequest[Any], reserve: Callable[[float], None] = lambda _: None) -> None:
+        deadline = monotonic() + settings().max_seconds
+        self.lab = lab
+        self.request = request
+        self._max_frames = request.max_frames or min(lab.max_frames, settings().max_frames)
+        for field, count in {"max_frames": self._max_frames, "keep": len(request.keep)}.items():
+            if count > settings().max_frames:
+                raise Refusal(field, f"A run sends at most {settings().max_frames:,} frames (MLSCOPE_MAX_FRAMES).")
+        if request.predict is not None and lab.model is None:
+            raise Refusal("predict", "This lab has no model that answers for new examples.")
+        data = lab.data.load(request.data, request.seed)
+        if request.predict and isinstance(data, Dataset):
+            encode(data.features, request.predict, "predict")
+        reserve(_within_memory(lab.experiment.memory(data, request.params)))
+        self.experiment = lab.experiment(data, request.params, request.seed)
+        self._walk = Walk(self.experiment, request, deadline)
+        self._series = Series(self._walk.until - self._walk.first)
+        self._latest: Moment | None = None
+        self.repeatable = not lab.timed
+        """Whether the same request would get the same answer."""
+
+    def stream(self) -> Lines:
+        """`start`, the frames and `end`."""
+        yield from self._guarded(self._frames(), self._end)
+
+    def whole(self) -> Lines:
+        """One object: `end` with the whole series."""
+
+        def end() -> dict[str, Any]:
+            at, series = self._series.since(0)
+            return self._end() | {"series": series, "at": at}
+
+        yield from self._guarded(self.compute(), end)
+
+    def compute(self) -> Lines:
+        """Walk to the end, for the sake of `outcome`."""
+        with closing(self._walk.moments()) as moments:
+            for moment in moments:
+                if moment:
+                    self._record(moment)
+                yield b""
+        self._series.close()
+
+    def outcome(self) -> Outcome[Any] | None:
+        if (moment := self._latest) is None:
+            return None
+        at, series = self._series.since(0)
+        return Outcome(self._walk.reason, moment.step, moment.state, series, at)
+
+    def _guarded(self, lines: Lines, end: Callable[[], dict[str, Any]]) -> Lines:
+        try:
+            yield from lines
+            self.repeatable &= self._walk.reason != "time_limit"
+            yield line(end())
+        except Exception as error:
+            self.repeatable = False
+            note = Note(text=_explained(error, self.lab), level="warning")
+            step = self._latest.step if self._latest else 0
+            yield line({"type": "end", "reason": "error", "step": step, "result": None, "notes": [note], "checkpoint": None})
+
+    def _record(self, moment: Moment) -> None:
+        self._latest = moment
+        if moment.measures:
+            part = moment.phase.part
+            self._series.add(moment.step if part == 1 else moment.step - 1 + part, moment.measures)
+
+    def _frames(self) -> Lines:
+        yield line(self._start())
+        request, walk = self.request, self._walk
+        first = max(request.from_step, request.resume.step if request.resume else 0)
+        wanted = framed_steps(first, walk.until, self._max_frames, even=first > 0)
+        wanted |= {step for step in request.keep if step >= first}
+        # Any step may turn out to be the last, so the phases of an unwanted one wait until the next has begun.
+        held: list[Moment] = []
+        with closing(walk.moments()) as moments:
+            for moment in moments:
+                if moment and held and moment.step != held[0].step:
+                    for passed in held:
+                        self._record(passed)
+                    held.clear()
+                if moment and moment.step in wanted:
+                    self._record(moment)
+                    yield self._frame(moment)
+                    continue
+                if moment:
+                    held.append(moment)
+                yield b""
+        for moment in held:
+            self._record(moment)
+            if moment is held[-1]:
+                self._series.close()
+            yield self._frame(moment)
+
+    def _start(self) -> dict[str, Any]:
+        experiment, lab = self.experiment, self.lab
+        request = self.request.model_dump(exclude={"data", "predict", "resume"}) | {"max_frames": self._max_frames}
+        request["params"] |= experiment.chosen()
+        if isinstance(data := self.request.data, BuiltIn | Upload):
+            request["data"] = data.model_dump(exclude_none=True)
+        elif data is None and (offers := lab.data.offers):
+            request["data"] = {"name": offers[0].name}
+        return {
+            "type": "start",
+            "request": request,
+            "last_step": self._walk.until,
+            "data": summary(experiment.data),
+            "views": drawn(list(experiment.views()), exact=True),
+            "maths": [formula.described() for formula in experiment.formulas()],
+            "code": [listing.described() for listing in experiment.code()],
+        }
+
+    def _frame(self, moment: Moment) -> bytes:
+        shown = moment.experiment.show(moment.state, moment.step, self.request.resolution)
+        at, series = self._series.unsent()
+        by_track: dict[str, dict[str, Any]] = {track: {} for track in ["", *shown.tracks]}
+        for key, values in series.items():
+            track, _, name = key.rpartition("/")
+            by_track.setdefault(track, {})[name] = values
+        head = {"type": "frame", "step": moment.step, "phase": moment.phase.name}
+        frame = head | {"state": shown.state, "series": by_track.pop(""), "at": at, "text": shown.text}
+        frame |= {"picture": drawn(shown.picture), "figures": shown.figures}
+        if (rows := self.request.predict) and len(rows) <= MOST_LIVE_ANSWERS:
+            frame["answers"] = moment.experiment.model(moment.state).answer(rows, "predict")
+        tracks = (
+            head | {"track": track, "state": shown.tracks.get(track, {}), "series": values, "at": at}
+            for track, values in by_track.items()
+        )
+        return b"".join(map(line, [*tracks, frame]))
+
+    def _end(self) -> dict[str, Any]:
+        end: dict[str, Any] = {"type": "end", "reason": self._walk.reason, "step": 0, "result": None, "checkpoint": None}
+        if (moment := self._latest) is None or (outcome := self.outcome()) is None:
+            return end | {"notes": self._notes([])}
+        result = moment.experiment.result(outcome).model_dump()
+        if self.lab.model:
+            result["model"] = model = moment.experiment.model(outcome.state)
+            if self.request.predict is not None:
+                result |= model.answer(self.request.predict, "predict").model_dump(exclude_none=True)
+        notes = self._notes(moment.experiment.notes(outcome))
+        return end | {"step": moment.step, "result": result, "notes": notes, "checkpoint": self._walk.checkpoint(moment)}
+
+    def _notes(self, of_lab: list[Note]) -> list[Note]:
+        warnings = []
+        if self._walk.reason == "time_limit":
+            warnings.append(f"The run was stopped at this server's limit of {settings().max_seconds:g} seconds.")
+        if self._walk.reason == "diverged" and not of_lab:
+            warnings.append("The numbers grew beyond what a computer can hold. Start from smaller values.")
+        if self._walk.changes and self.request.until_step is None:
+            warnings.append(f"The run ended before the change at step {min(self._walk.changes):,}.")
+        of_data = [Note(text=text) for text in getattr(self.experiment.data, "notes", ())]
+        return [*(Note(text=text, level="warning") for text in warnings), *of_lab, *of_data]
+
+
+def _within_memory(needed: float) -> float:
+    if needed > (limit := settings().max_memory_mb) * MB:
+        raise Refusal(
+            "data",
+            f"This run would need about {needed / MB:,.0f} MB, and the limit is {limit:,.0f} MB "
+            "(MLSCOPE_MAX_MEMORY_MB). Use fewer rows or features, or a smaller model.",
+        )
+    return needed
+
+
+def _explained(error: Exception, lab: Lab) -> str:
+    if isinstance(error, Refusal):
+        return error.message
+    # The error's own message may quote the user's data, so only its kind and place are logged.
+    log.error("%s in %s\n%s", type(error).__name__, lab.id, "".join(traceback.format_tb(error.__traceback__)))
+    return f"The run failed inside mlscope ({type(error).__name__}). The server's log says where."

@@ -1,0 +1,125 @@
+"""The views that a lab can declare. The page has a module for each in static/views/."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from algorithms.arrays import Array
+from app.engine.layers import Colors, Layer, Values
+
+
+@dataclass
+class Axis:
+    title: str = ""
+    range: Sequence[float] | None = None
+    """None fits every frame of the run, so that the axis holds still during playback."""
+    log: bool = False
+    ticks: Sequence[tuple[float, str]] = ()
+    hidden: bool = False
+
+
+@dataclass(kw_only=True)
+class Gesture:
+    """A tool of a plot that sets a parameter from the pointer's place, in the plot's coordinates."""
+
+    label: str
+    hint: str
+    param: str
+    mode: Literal["point", "x", "append", "handles"]
+    """`point` sets [x, y] and `x` sets x, by click or drag. `append` adds [x, y] to a list, or drags one that is
+    there. `handles` drags one of the points of `layer` and sets the list of them all."""
+    layer: str = ""
+    also: dict[str, Any] = field(default_factory=dict)
+    """Other parameters to set with it."""
+    then: Literal["play", "start", "stay"] = "play"
+    """Play the new run, pause at its start, or stay at the shown step."""
+
+
+@dataclass(kw_only=True)
+class Sketch:
+    """Says that a plot's axes are the data's own columns, so that examples can be drawn and asked about on it."""
+
+    vertical: Literal["feature", "target", "nothing"]
+    """What the y axis is: the second feature, the value to predict, or no part of an example."""
+
+
+@dataclass(kw_only=True)
+class View:
+    id: str
+    title: str
+    slot: Literal["main", "top", "bottom"] = "main"
+    """Views that share a slot become tabs."""
+    note: str = ""
+    """Small print: what the picture leaves out, or how to read it."""
+
+
+@dataclass(kw_only=True)
+class Plot(View):
+    x: Axis
+    y: Axis
+    layers: Sequence[Layer]
+    equal: bool = False
+    """One unit is as long across as up."""
+    gestures: Sequence[Gesture] = ()
+    sketch: Sketch | None = None
+
+
+@dataclass(kw_only=True)
+class Panel:
+    id: str = ""
+    title: str = ""
+    marked: bool = False
+    layers: Sequence[Layer]
+
+
+@dataclass(kw_only=True)
+class Multiples(View):
+    """Small plots on the same ranges, without axes."""
+
+    x: Sequence[float]
+    y: Sequence[float]
+    panels: Sequence[Panel]
+    equal: bool = False
+
+
+@dataclass(kw_only=True)
+class Gallery(View):
+    images: Array | None = None
+    """Count × height × width bytes, or × 3 for RGB."""
+    captions: Sequence[str] = ()
+    marked: Sequence[int] = ()
+    colors: Colors = "grey"
+    columns: int | None = None
+
+
+@dataclass(kw_only=True)
+class Table(View):
+    columns: Sequence[str] = ()
+    rows: Sequence[str] = ()
+    corner: str = ""
+    cells: Array | Sequence[Sequence[float | str | None]] = ()
+    heat: Array | None = None
+    """A byte of shading for each cell."""
+    marked: Sequence[Sequence[int]] = ()
+    """The [row, column] of each cell to light up; −1 stands for all."""
+    digits: int = 4
+
+
+@dataclass(kw_only=True)
+class Surface(View):
+    """Three dimensions: heights over a grid, if any, and `Points`, `Line` and `Curve` layers with a `z`."""
+
+    axes: tuple[Axis, Axis, Axis]
+    x: Values = ()
+    y: Values = ()
+    z: Array | None = None
+    layers: Sequence[Layer] = ()
+    equal: bool = False
+
+
+@dataclass(kw_only=True)
+class Custom(View):
+    """A view with a module of its own, static/views/<module>.js."""
+
+    module: str
+    options: dict[str, Any] = field(default_factory=dict)

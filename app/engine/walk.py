@@ -1,0 +1,125 @@
+"""Walking an experiment's states: counting steps, replaying changes, and deciding when and why it ends."""
+
+from collections.abc import Generator, Iterator
+from math import isfinite
+from time import monotonic
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import ValidationError
+
+from app.engine.experiment import Experiment, Phase, Saved
+from app.engine.messages import Checkpoint, Reason, RunRequest
+from app.engine.params import Params
+from app.errors import Refusal
+
+AnyExperiment = Experiment[Any, Any, Any]
+
+
+class Moment(NamedTuple):
+    step: int
+    phase: Phase
+    state: Any
+    measures: dict[str, float]
+    experiment: AnyExperiment
+    """Under the parameters in force from this step on."""
+
+
+def planned_changes(request: RunRequest[Any]) -> dict[int, Params]:
+    """For each step with a change, all parameters as they are from there on."""
+    params: Params = request.params
+    planned = {}
+    for index, change in sorted(enumerate(request.changes), key=lambda numbered: numbered[1].step):
+        field, live = f"changes.{index}.params", params.live()
+        for name in sorted(change.params.keys() - live):
+            allowed = f"these can: {', '.join(sorted(live))}" if live else "in this lab nothing can"
+            raise Refusal(f"{field}.{name}", f"{name} cannot change mid-run; {allowed}.")
+        try:
+            params = planned[change.step] = params.model_validate(params.model_dump() | change.params)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise Refusal(".".join(map(str, [field, *first["loc"]])), first["msg"]) from None
+    return planned
+
+
+class Walk:
+    def __init__(self, experiment: AnyExperiment, request: RunRequest[Any], deadline: float) -> None:
+        self.changes = planned_changes(request)
+        """Those not yet applied."""
+        self.first = 0
+        self.last = experiment.length
+        self.reason: Reason = "finished"
+        self._experiment = experiment
+        self._saved: Saved = {}
+        self._deadline = deadline
+        if (checkpoint := request.resume) and checkpoint.state:
+            self._go_to(checkpoint)
+        if request.until_step is not None and request.until_step < self.first:
+            raise Refusal("until_step", f"The run resumes later than that, at step {self.first}.")
+        self.until = self.last if request.until_step is None else min(self.last, request.until_step)
+
+    def _go_to(self, checkpoint: Checkpoint) -> None:
+        self.first = checkpoint.step
+        self.last = self.first + min(checkpoint.left or self.last, self.last)
+        for step in [step for step in self.changes if step < self.first]:
+            self._experiment = self._experiment.changed(self.changes.pop(step))
+        like = self._experiment.save(next(state for state in self._experiment.states() if state is not None))
+        try:
+            self._saved = {name: np.array(checkpoint.state[name], dtype=like[name].dtype) for name in like}
+        except (KeyError, ValueError, TypeError, OverflowError):
+            self._saved = {}
+        if not self._saved or any(a.shape != like[n].shape or not np.isfinite(a).all() for n, a in self._saved.items()):
+            raise Refusal("resume", "This checkpoint is not from a run of this lab with this data and these settings.")
+
+    def moments(self) -> Generator[Moment | None, None, None]:
+        """Each finite state in turn, or None during longer work. When it runs out, `reason` says why."""
+        experiment = self._experiment
+        states = experiment.resume(self._saved) if self._saved else experiment.states()
+        step, before = self.first, None
+        try:
+            while True:
+                try:
+                    state = next(states)
+                except StopIteration:
+                    self.reason = experiment.exhausted
+                    return
+                if state is None:
+                    yield None
+                else:
+                    phase, measures = experiment.phase(state), experiment.measure(state)
+                    if not isfinite(sum(measures.values())):
+                        self.reason = "diverged"
+                        return
+                    if phase.part < 1:
+                        yield Moment(step, phase, state, measures, experiment)
+                        continue
+                    verdict = None if before is None else experiment.stop(before, state)
+                    before = state
+                    if verdict != "diverged" and step in self.changes:
+                        verdict, saved = None, experiment.save(state)
+                        experiment = experiment.changed(self.changes.pop(step))
+                        _close(states)
+                        states = experiment.resume(saved)
+                        while (before := next(states)) is None:
+                            yield None
+                    yield Moment(step, phase, state, measures, experiment)
+                    if verdict or step >= self.until:
+                        self.reason = verdict or "finished"
+                        return
+                    step += 1
+                if monotonic() > self._deadline:
+                    self.reason = "time_limit"
+                    return
+        finally:
+            _close(states)
+
+    def checkpoint(self, moment: Moment) -> Checkpoint | None:
+        if moment.phase.part < 1:
+            return None
+        state = {name: array.tolist() for name, array in moment.experiment.save(moment.state).items()}
+        return Checkpoint(step=moment.step, left=self.last - moment.step, state=state)
+
+
+def _close(states: Iterator[Any]) -> None:
+    if isinstance(states, Generator):
+        states.close()
