@@ -7,10 +7,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from algorithms.arrays import Array, Matrix, Vector
+from app.datasets.wording import listed
 from app.errors import Refusal
 from app.schema import Shape
 
 Label = int | float | str
+MAX_CLASSES = 100
 
 
 class Feature(Shape):
@@ -78,6 +80,53 @@ class Dataset:
     def nbytes(self) -> int:
         return sum(rows.X.nbytes for rows in self.splits.values())
 
+    @property
+    def every_label(self) -> Array:
+        """`y` of all the splits that have one."""
+        return np.concatenate([rows.y for rows in self.splits.values() if rows.y is not None])
+
+    def as_regression(self, field: str = "data.target") -> Self:
+        """The same data with its labels as numbers."""
+        if self.classes is None:
+            return self
+        if any(isinstance(label, str) for label in self.classes):
+            raise Refusal(
+                field,
+                f"{self.target} holds text ({listed(self.classes)}), and a regression predicts a number. "
+                "Choose a numeric target, or a classification lab.",
+            )
+        return self.relabelled(np.array(self.classes, dtype=float).take, None)
+
+    def as_classification(self, field: str = "data.target") -> Self:
+        """The same data with each different label as a class. Labels 0 and 1 are two classes even if one is absent."""
+        if self.classes is not None:
+            return self
+        y = self.every_label
+        values = np.unique(y)
+        whole = (values == np.round(values)).all()
+        if len(values) > (MAX_CLASSES if whole else min(MAX_CLASSES, max(2, len(y) // 2))):
+            raise Refusal(
+                field,
+                f"{self.target} has {len(values):,} different values, so it is a quantity and not a class "
+                f"(the limit is {MAX_CLASSES} classes). Choose another target, or a regression lab.",
+            )
+        if set(values) <= {0, 1}:
+            values = np.array([0.0, 1.0])
+        classes = [int(value) if whole and abs(value) < 2**53 else value for value in values.tolist()]
+        return replace(self.relabelled(values.searchsorted, classes), truth=None)
+
+    def relabelled(self, convert: Callable[[Array], Array], classes: list[Label] | None) -> Self:
+        def converted(rows: Rows) -> Rows:
+            return rows if rows.y is None else Rows(rows.X, read_only(convert(rows.y)))
+
+        return replace(
+            self,
+            train=converted(self.train),
+            validation=self.validation and converted(self.validation),
+            test=self.test and converted(self.test),
+            classes=classes,
+        )
+
     def split(self, seed: int, test_share: float, validation_share: float = 0) -> Self:
         """Hold out these shares of the rows, class by class. Splits that the data brought with it win."""
         test_share = 0 if self.test else test_share
@@ -99,6 +148,13 @@ class Dataset:
             test=self.test or between(0, tested),
         )
 
+    def sample(self, size: int, seed: int) -> Self:
+        """At most `size` of the training rows, class by class, in their order."""
+        if size >= len(self.train.X):
+            return self
+        X, y = self.train.take(self._shuffled_places(seed) < size)
+        return replace(self, train=Rows(read_only(X), None if y is None else read_only(y)))
+
     def _shuffled_places(self, seed: int) -> Array:
         """Each row's place in a shuffle that spreads every class evenly and barely changes when a row is added."""
         lots = np.random.default_rng([seed, 1]).random(len(self.train.X))
@@ -108,6 +164,12 @@ class Dataset:
             rank_in_class = np.arange(len(y)) - (sizes.cumsum() - sizes)[y[order]]
             lots[order] = (rank_in_class + 1) / sizes[y[order]]
         return lots.argsort(kind="stable").argsort()
+
+
+def read_only(array: Array) -> Array:
+    """Loads are cached and shared between runs, so none may write to them."""
+    array.flags.writeable = False
+    return array
 
 
 def encode(features: Sequence[Feature], rows: Sequence[Sequence[float | str]], field: str) -> Matrix:

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
 
+from pydantic import Field
+
 from app.datasets.spec import DataSpec
 from app.errors import Refusal
 from app.schema import Shape
@@ -20,7 +22,7 @@ class Offer(Shape):
     """The default number of rows, where it can be set."""
     noise: float | None = None
     """The default noise, where it can be set."""
-    columns: list[str] = []
+    columns: list[str] = Field(default_factory=list)
     """The columns to choose features and target from, where there is a choice."""
 
 

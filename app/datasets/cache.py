@@ -1,0 +1,64 @@
+"""What this worker has lately read or generated, up to a number of bytes."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Protocol, TypeVar, cast
+from weakref import WeakValueDictionary
+
+from app.settings import MB, settings
+
+SHARE_OF_MEMORY = 0.3
+"""How much of `max_memory_mb` the cache may hold."""
+ENTRY_BYTES = 10_000
+"""Charged for each entry's names and notes, so that many tiny ones are bounded too."""
+
+
+class Sized(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+T = TypeVar("T", bound=Sized)
+Key = tuple[Hashable, ...]
+
+
+class Cache:
+    """Drops the least recently used. Threads that ask for the same key share one computation."""
+
+    def __init__(self) -> None:
+        self._entries: OrderedDict[Key, tuple[Sized, int]] = OrderedDict()
+        self._bytes = 0
+        self._lock = Lock()
+        self._making: WeakValueDictionary[Key, Lock] = WeakValueDictionary()
+
+    def get(self, key: Key, make: Callable[[], T]) -> T:
+        with self._lock:
+            making = self._making.setdefault(key, Lock())
+        with making:
+            with self._lock:
+                if key in self._entries:
+                    self._entries.move_to_end(key)
+                    return cast(T, self._entries[key][0])
+            value = make()
+            self._keep(key, value)
+            return value
+
+    def forget(self, part: Hashable) -> None:
+        """Drop every entry whose key holds `part`."""
+        with self._lock:
+            for key in [key for key in self._entries if part in key]:
+                self._bytes -= self._entries.pop(key)[1]
+
+    def _keep(self, key: Key, value: Sized) -> None:
+        size, room = value.nbytes + ENTRY_BYTES, settings().max_memory_mb * MB * SHARE_OF_MEMORY
+        if size > room:
+            return
+        with self._lock:
+            self._entries[key] = value, size
+            self._bytes += size
+            while self._bytes > room:
+                self._bytes -= self._entries.popitem(last=False)[1][1]
+
+
+cache = Cache()

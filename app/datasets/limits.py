@@ -1,0 +1,22 @@
+"""The limits on a table's size, checked before its memory is spent."""
+
+from app.errors import Refusal
+from app.settings import settings
+
+MAX_COLUMNS = 50_000
+"""Each column costs a name and a description whatever its length, so the limit on cells does not bound them."""
+
+
+def check_size(field: str, rows: int, columns: int) -> None:
+    """Refuse a table of at least this many rows and columns if it is past a limit."""
+    limits = settings()
+    if rows > limits.max_rows:
+        raise Refusal(field, f"The data has more rows than the limit of {limits.max_rows:,} (MLSCOPE_MAX_ROWS).")
+    if columns > MAX_COLUMNS:
+        raise Refusal(field, f"The data has {columns:,} columns, more than the limit of {MAX_COLUMNS:,}.")
+    check_cells(field, rows * columns)
+
+
+def check_cells(field: str, cells: int) -> None:
+    if cells > (limit := settings().max_cells):
+        raise Refusal(field, f"The data has more cells than the limit of {limit:,} (MLSCOPE_MAX_CELLS).")

@@ -1,0 +1,164 @@
+"""From a table and a choice of its columns to the matrices that a lab trains on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Array, Indices, Matrix
+from app.datasets.choice import Choice
+from app.datasets.dataset import MAX_CLASSES, Dataset, Feature, Label, Rows, read_only
+from app.datasets.limits import check_size
+from app.datasets.table import SPLITS, Column, Split, Table
+from app.datasets.tasks import Task, needs_target, suited
+from app.datasets.wording import counted, listed, shortened
+from app.errors import Refusal
+from app.schema import Shape
+
+LARGEST = 1e150
+"""A million squares of this still sum to a finite number."""
+
+
+class Fields(NamedTuple):
+    """The parts of the request that a refusal blames."""
+
+    features: str = "data.features"
+    target: str = "data.target"
+
+
+class LeftOutRow(Shape):
+    row: int
+    """Its number as an editor or a spreadsheet shows it."""
+    reason: str
+    split: Split
+
+
+class Selection:
+    """The rows of a table that have every chosen cell."""
+
+    def __init__(self, table: Table, choice: Choice, task: Task) -> None:
+        self.table, self.choice, self.task = table, choice, task
+        self.splits = np.zeros(len(table), np.int8) if table.splits is None else table.splits
+        self.labelled = self._labelled()
+        self.kept = np.ones(len(table), bool)
+        self.kept[list(table.unreadable)] = False
+        for column in choice.features:
+            self.kept &= ~column.missing
+        if choice.target:
+            self.kept &= ~(choice.target.missing & self.labelled[self.splits])
+
+    def _labelled(self) -> Array:
+        """For each split, whether its rows need a label. Where labels are optional, a split may have none at all."""
+        if self.choice.target is None or needs_target(self.task):
+            return np.full(len(SPLITS), self.choice.target is not None)
+        return np.bincount(self.splits[~self.choice.target.missing], minlength=len(SPLITS)) > 0
+
+    @property
+    def left_out_count(self) -> int:
+        return len(self.table) - int(self.kept.sum())
+
+    def left_out(self, most: int) -> list[LeftOutRow]:
+        return [
+            LeftOutRow(row=self.table.row_numbers[at], reason=self._reason(at), split=SPLITS[self.splits[at]])
+            for at in np.flatnonzero(~self.kept)[:most].tolist()
+        ]
+
+    def _reason(self, position: int) -> str:
+        if position in self.table.unreadable:
+            return self.table.unreadable[position]
+        used = [*self.choice.features, *filter(None, [self.choice.target])]
+        column = next(column for column in used if np.isnan(column.values[position]))
+        if position in column.strays:
+            return f"{column.name} is “{shortened(column.strays[position])}”, which is not a number"
+        return f"{column.name} is missing"
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [*self.table.notes, *self.choice.notes]
+        if count := self.left_out_count:
+            examples = "; ".join(f"row {left.row}: {left.reason}" for left in self.left_out(3)) + "; …" * (count > 3)
+            notes.append(f"Left out {counted(count, 'row')} of {len(self.table):,} ({examples}).")
+        return notes
+
+    def dataset(self, fields: Fields | None = None) -> Dataset:
+        fields = fields or Fields()
+        positions = [np.flatnonzero(self.kept & (self.splits == split)) for split in range(len(SPLITS))]
+        if not len(positions[0]):
+            raise Refusal("data", " ".join([f"{self.table.title} has no usable training rows.", *self.notes]))
+        columns = [self._compacted(column) for column in self.choice.features]
+        features = [Feature(name=column.name, levels=column.levels and list(column.levels)) for column in columns]
+        width = sum(1 if column.levels is None else len(column.levels) - 1 for column in columns)
+        if not width:
+            raise Refusal(fields.features, "The chosen features are the same in every row. Choose others.")
+        check_size(fields.features, sum(map(len, positions)), width)
+        target = self.choice.target and self._compacted(self.choice.target)
+
+        def rows(split: int) -> Rows:
+            y = _labels(target, positions[split], fields.target) if target and self.labelled[split] else None
+            return Rows(_matrix(columns, positions[split], width, fields.features), y)
+
+        is_picture = [column.name for column in columns] == self.table.features
+        dataset = Dataset(
+            title=self.table.title,
+            train=rows(0),
+            validation=rows(1) if len(positions[1]) else None,
+            test=rows(2) if len(positions[2]) else None,
+            features=features,
+            target=target.name if target and self.labelled[self.splits[self.kept]].any() else None,
+            classes=_classes(target, self.task, fields.target),
+            notes=self.notes,
+            image=self.table.image if is_picture else None,
+            column_major=self.table.column_major and is_picture,
+        )
+        return suited(dataset, self.task, fields.target)
+
+    def _compacted(self, column: Column) -> Column:
+        """A text column with only the levels of the kept rows, sorted, since an unseen level can learn nothing."""
+        if column.levels is None:
+            return column
+        used = self.kept & ~column.missing
+        codes = column.values[used].astype(np.intp)
+        present = sorted(np.unique(codes).tolist(), key=column.levels.__getitem__)
+        ranks = np.zeros(len(column.levels), np.intp)
+        ranks[present] = np.arange(len(present))
+        values = np.zeros(len(used), np.intp)
+        values[used] = ranks[codes]
+        return Column(column.name, values, column.kind, [column.levels[code] for code in present])
+
+
+def _matrix(columns: list[Column], positions: Indices, width: int, field: str) -> Matrix:
+    X = np.empty((len(positions), width))
+    start = 0
+    for column in columns:
+        values = column.values[positions]
+        if column.levels is None:
+            X[:, start] = _checked(values, column.name, field)
+            start += 1
+        else:
+            indicated = np.arange(1, len(column.levels))
+            X[:, start : start + len(indicated)] = values[:, None] == indicated
+            start += len(indicated)
+    return read_only(X)
+
+
+def _labels(target: Column, positions: Indices, field: str) -> Array:
+    y = target.values[positions]
+    return read_only(y if target.levels else _checked(y.astype(float), target.name, field))
+
+
+def _checked(values: Array, name: str, field: str) -> Array:
+    if (largest := float(np.abs(values).max())) > LARGEST:
+        message = f"{name} reaches {largest:.3g}, past the limit of {LARGEST:g}, where squares overflow. Rescale it."
+        raise Refusal(field, message)
+    return values
+
+
+def _classes(target: Column | None, task: Task, field: str) -> list[Label] | None:
+    if target is None or not target.levels:
+        return None
+    if len(target.levels) > MAX_CLASSES and task != "regression":
+        raise Refusal(
+            field,
+            f"{target.name} has {len(target.levels):,} different values ({listed(target.levels, 3)}), "
+            f"more than the limit of {MAX_CLASSES} classes. Choose another target.",
+        )
+    return list(target.levels)

@@ -1,0 +1,101 @@
+"""Columns as they were read, before any is chosen as a feature or a target."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Self, get_args
+
+import numpy as np
+
+from algorithms.arrays import Array
+from app.datasets.wording import listed, written
+from app.errors import Refusal
+
+Kind = Literal["number", "text", "date", "identifier", "split", "empty"]
+Split = Literal["train", "validation", "test"]
+SPLITS: tuple[Split, ...] = get_args(Split)
+STRING_BYTES = 60
+"""What Python spends on a string beyond its characters."""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    values: Array
+    """The numbers, or indices into `levels`; NaN where a cell is missing or stray."""
+    kind: Kind = "number"
+    levels: Sequence[str] | None = None
+    """The different cells of a column that does not hold numbers."""
+    strays: Mapping[int, str] = field(default_factory=dict)
+    """The cells that could not be read as the column's kind, by position."""
+
+    @property
+    def missing(self) -> Array:
+        return np.asarray(np.isnan(self.values))
+
+    @property
+    def nbytes(self) -> int:
+        texts = [*(self.levels or ()), *self.strays.values()]
+        return self.values.nbytes + sum(map(len, texts)) + STRING_BYTES * len(texts)
+
+    def cell(self, position: int) -> float | str | None:
+        value = float(self.values[position])
+        if np.isnan(value):
+            return self.strays.get(position)
+        return value if self.levels is None else self.levels[int(value)]
+
+    def texts(self) -> list[str]:
+        """Every cell as text, empty where it is missing."""
+        cells = map(self.cell, range(len(self.values)))
+        return [written(cell) if isinstance(cell, float) else cell or "" for cell in cells]
+
+
+def text_column(name: str, cells: Sequence[str]) -> Column:
+    """A column of text, taken as it is. An empty cell is missing."""
+    levels = sorted(set(cells) - {""})
+    index = {level: float(position) for position, level in enumerate(levels)} | {"": np.nan}
+    return Column(name, np.array([index[cell] for cell in cells]), "text", levels)
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Column]
+    row_numbers: Array
+    """Each row's number as the user sees it in an editor or a spreadsheet."""
+    splits: Array | None = None
+    """Each row's index into SPLITS, if the data brings its own."""
+    features: Sequence[str] | None = None
+    """The default features, if not every usable column."""
+    label: str | None = None
+    """The column that the data itself calls its target."""
+    named: bool = True
+    """Whether the columns' names are the user's own."""
+    unreadable: Mapping[int, str] = field(default_factory=dict)
+    """Why a row cannot be used whichever columns are chosen, by position."""
+    notes: Sequence[str] = ()
+    image: tuple[int, int] | None = None
+    column_major: bool = False
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    @property
+    def nbytes(self) -> int:
+        return self.row_numbers.nbytes + sum(column.nbytes for column in self.columns)
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, name: str, field: str) -> Column:
+        if name not in self.by_name:
+            raise Refusal(field, f"There is no column “{name}”. The columns are: {listed(list(self.by_name), 20)}.")
+        return self.by_name[name]
+
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=[*self.notes, *notes])
+
+
+def numbered(count: int) -> Array:
+    return np.arange(1, count + 1)
