@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from app.datasets.table import Column, Table
+from app.datasets.table import Column, Table, nearly_all_differ
 from app.datasets.tasks import Task, needs_target
 from app.datasets.wording import listed
 from app.errors import Refusal
@@ -48,7 +48,8 @@ def _default_target(table: Table, task: Task, features: Sequence[str]) -> Column
             f"This lab learns from labelled examples, and {table.title} has no target of its own. "
             f"Name one of its columns ({listed(list(table.by_name))}) as `target`, or use a lab that needs no labels.",
         )
-    return free[-1]
+    # A last column of sparse remarks is not the target. The notes then list it as unused.
+    return next((column for column in reversed(free) if not _mostly_missing(column)), free[-1])
 
 
 def _asked_features(table: Table, names: Sequence[str], target: Column | None) -> list[Column]:
@@ -75,10 +76,15 @@ def _objection(column: Column, task: Task) -> str | None:
     """Why a column is not a feature by default."""
     if column.kind not in ("number", "text"):
         return column.kind
-    if 2 * column.missing.sum() > len(column.values):
+    if _mostly_missing(column):
         return "mostly missing"
     if column.levels is None:
         return None
     if not needs_target(task):
         return "text"
-    return f"{len(column.levels):,} different texts" if len(column.levels) > MAX_LEVELS else None
+    too_many = len(column.levels) > MAX_LEVELS or nearly_all_differ(column.levels, len(column.values))
+    return f"{len(column.levels):,} different texts" if too_many else None
+
+
+def _mostly_missing(column: Column) -> bool:
+    return bool(2 * column.missing.sum() > len(column.values))

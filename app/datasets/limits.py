@@ -18,5 +18,9 @@ def check_size(field: str, rows: int, columns: int) -> None:
 
 
 def check_cells(field: str, cells: int) -> None:
-    if cells > (limit := settings().max_cells):
-        raise Refusal(field, f"The data has more cells than the limit of {limit:,} (MLSCOPE_MAX_CELLS).")
+    if cells > settings().max_cells:
+        raise too_many_cells(field)
+
+
+def too_many_cells(field: str) -> Refusal:
+    return Refusal(field, f"The data has more cells than the limit of {settings().max_cells:,} (MLSCOPE_MAX_CELLS).")

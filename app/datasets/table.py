@@ -99,3 +99,8 @@ class Table:
 
 def numbered(count: int) -> Array:
     return np.arange(1, count + 1)
+
+
+def nearly_all_differ(levels: Sequence[str], count: int) -> bool:
+    """Whether `count` cells with these different texts are names or prose, and not categories."""
+    return count >= 5 and len(levels) > 0.9 * count

@@ -1,22 +1,19 @@
 """Real data. scripts/make_datasets.py makes the files, and docs/credits.md says whose they are."""
 
-import csv
+from dataclasses import replace
 
 import numpy as np
 
 from app.datasets.builtin.declaration import FILES, real
-from app.datasets.table import Column, Table, numbered, text_column
+from app.datasets.read import Read
+from app.datasets.readers import read_file
+from app.datasets.table import Column, Table, numbered
 
 
 def from_csv(file: str, features: list[str], label: str) -> Table:
-    header, *rows = csv.reader((FILES / file).read_text(encoding="utf-8").splitlines())
-    columns = [
-        text_column(name, cells)
-        if cells[0][0].isalpha()
-        else Column(name, np.array([c or "nan" for c in cells], float))
-        for name, *cells in zip(header, *rows, strict=True)
-    ]
-    return Table(file, columns, numbered(len(rows)), features=features, label=label)
+    table = read_file(FILES / file, file, Read(encoding="utf_8", delimiter="comma", header=1)).table
+    assert table is not None
+    return replace(table, features=features, label=label)
 
 
 @real("houses", "Sacramento house prices")

@@ -1,0 +1,51 @@
+"""One reader for each kind of file, chosen by the file's first bytes and not by its name."""
+
+import re
+from pathlib import Path
+
+from app.datasets.contents import Contents
+from app.datasets.read import Read
+from app.datasets.readers.delimited import read_delimited
+from app.datasets.readers.matlab import read_mat
+from app.datasets.readers.numpy_files import read_npy
+from app.datasets.readers.octave import read_octave
+from app.datasets.readers.pictures import read_picture
+from app.datasets.readers.zipped import read_zip
+from app.errors import Refusal
+
+READERS = {
+    rb"PK\x03\x04": read_zip,
+    rb"\x93NUMPY": read_npy,
+    # Version 4 has no signature. Its first four bytes are a small number that says how the first array is stored.
+    rb"MATLAB 5\.0 MAT|[\0-\x34]\0\0\0...\0...\0[\0\1]\0\0\0": read_mat,
+    rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP": read_picture,
+    rb"([#%] Created by Octave[^\n]*\n\s*)?[#%] name: \w+\r?\n[#%] type: ": read_octave,
+}
+UNREADABLE = {
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as .xlsx or CSV, with no password",
+    rb"MATLAB 7\.3|\x89HDF": "an HDF5 or MATLAB 7.3 file. Save it again with `save -v7`",
+    rb"Octave-1-": "in Octave's binary format. Save it again with `save -v7` or `save -text`",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "compressed. Unpack it, and upload the file inside",
+    rb"\x80[\x02-\x05]": "a Python pickle, which is never opened because it can run code. Save it as .npz or CSV",
+    rb"%PDF-": "a PDF. Copy its table into a spreadsheet, and upload that",
+    rb"PAR1": "a Parquet file. Save it as CSV",
+    rb"GIF8[79]a|II\*\0|MM\0\*|....ftyp": "a picture or film in another format. Save it as PNG, JPEG or WebP",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "a web page or XML. Download the table itself, as CSV",
+    rb'(\xef\xbb\xbf)?\s*(\[\s*[\[{]|\{\s*")': "JSON. Save it as CSV, or send its numbers inline as `X` and `y`",
+}
+
+
+def read_file(path: Path, name: str, read: Read) -> Contents:
+    with path.open("rb") as file:
+        start = file.read(4096)
+    for signature, reader in READERS.items():
+        if re.match(signature, start, re.DOTALL):
+            return reader(path, name, read)
+    for signature, what in UNREADABLE.items():
+        if re.match(signature, start, re.DOTALL):
+            raise Refusal("data.id", f"{name} is {what}.")
+    controls = len(re.findall(rb"[\0-\x08\x0e-\x19]", start))
+    if controls > 2 + len(start) / 20 and not start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        formats = "CSV or other text in UTF-8, .xlsx, .mat, .npy, .npz, PNG, JPEG or WebP"
+        raise Refusal("data.id", f"{name} is neither text nor a known kind of file. Save it as {formats}.")
+    return read_delimited(path, name, read)

@@ -1,0 +1,162 @@
+"""Cells become a column of numbers or of text, a block at a time, so that a large file is never held as strings."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Array
+from app.datasets.read import AskedKind, Decimal
+from app.datasets.readers.escaping import unguarded
+from app.datasets.readers.numbers import MISSING_TEXT, Exact, Notation, is_missing, spellings
+from app.datasets.table import Column
+from app.datasets.wording import shortened, written
+
+SAMPLE = 250
+TWO_WAYS = r"(?<![\d.,])[1-9]\d{0,2}[%s]\d{3}(?![\d.,])"
+"""A number such as 1,234, whose one mark may be a decimal mark or set off thousands."""
+
+
+class Marks(NamedTuple):
+    decimal: Decimal = "."
+    """The file's decimal mark."""
+    doubted: str = ""
+    """The marks whose meaning is only a guess in this file."""
+
+
+class Numbers:
+    def __init__(self, notation: Notation, doubted: str) -> None:
+        self.notation = notation
+        self._doubted = "" if notation.evident else doubted
+        self._guessed: str | None = None
+        self._blocks: list[Array] = []
+        self._strays: dict[int, str] = {}
+        self._length = 0
+
+    def add(self, cells: Sequence[str]) -> None:
+        values = self._converted(cells)
+        for at in np.flatnonzero(np.isnan(values)).tolist():
+            if not is_missing(cells[at]):
+                self._strays[self._length + at] = cells[at].strip()
+        if self._doubted and self._guessed is None:
+            typed = "\n".join(cell for cell in cells if not isinstance(cell, Exact))
+            self._guessed = match[0] if (match := re.search(TWO_WAYS % self._doubted, typed)) else None
+        self.add_values(values)
+
+    def add_values(self, values: Array) -> None:
+        self._blocks.append(values)
+        self._length += len(values)
+
+    def _converted(self, cells: Sequence[str]) -> Array:
+        if self.notation.plain and "_" not in "".join(cells):
+            with suppress(ValueError):
+                values = np.array(cells, dtype=float)
+                return np.where(np.isfinite(values), values, np.nan)
+        return np.array([self.notation.number(cell) for cell in cells])
+
+    def finish(self, name: str) -> tuple[Column, list[str]]:
+        """The column, and what the user should know of how it was read."""
+        notes = []
+        if self._guessed:
+            value = written(self.notation._replace(unit="").number(self._guessed))
+            notes.append(
+                f"“{self._guessed}” in {name} can be read two ways, and was read as {value}. "
+                "If that is wrong, set the decimal mark (`read.decimal`)."
+            )
+        if self.notation.unit == "%":
+            notes.append(f"The percentages in {name} were read as fractions: 5% is 0.05.")
+        elif self.notation.unit:
+            notes.append(f"{name} is in {self.notation.unit}.")
+        values = np.concatenate(self._blocks)
+        self._blocks.clear()
+        return Column(name, values, strays=self._strays), notes
+
+
+class Texts:
+    def __init__(self, marks: Marks, kind: AskedKind | None) -> None:
+        self._marks, self._as_typed = marks, kind == "text"
+        self._codes: dict[str, int] = {}
+        self._blocks: list[Array] = []
+
+    def add(self, cells: Sequence[str]) -> None:
+        codes = self._codes
+        self._blocks.append(np.array([codes.setdefault(cell, len(codes)) for cell in cells], np.int32))
+
+    def finish(self, name: str) -> tuple[Column, list[str]]:
+        cells, codes = list(self._codes), np.concatenate(self._blocks)
+        sample = [cells[code] for code in self._filled(cells, codes)]
+        if not self._as_typed and isinstance(late := collector(sample, self._marks, None), Numbers):
+            # The first rows had no numbers in this column, but the rest do.
+            late.add([cells[code] for code in codes.tolist()])
+            return late.finish(name)
+        texts = [self._tidied(cell) for cell in cells]
+        spelled = texts if self._as_typed else _commonest_case(texts, np.bincount(codes).tolist())
+        levels = {level: float(code) for code, level in enumerate(sorted(set(spelled) - {""}))}
+        values = np.array([levels.get(text, np.nan) for text in spelled])[codes]
+        notes = [
+            f"In {name}, texts that differ only in case count as one: “{shortened(text)}” is “{shortened(level)}”."
+            for text, level in zip(texts, spelled, strict=True)
+            if text != level
+        ]
+        return Column(name, values, "text", list(levels)), notes[:1]
+
+    @staticmethod
+    def _filled(cells: list[str], codes: Array) -> list[int]:
+        """A sample of the cells that are not missing, from the whole column."""
+        filled = codes[~np.array([is_missing(cell) for cell in cells])[codes]]
+        return list(filled[:: len(filled) // SAMPLE + 1].tolist())
+
+    def _tidied(self, cell: str) -> str:
+        text = unicodedata.normalize("NFC", cell.strip().strip("\0"))
+        return "" if not self._as_typed and text.casefold() in MISSING_TEXT else unguarded(text)
+
+
+def _commonest_case(texts: list[str], counts: list[int]) -> list[str]:
+    """Each text in the spelling that is used most. Single letters keep their case, as a and A may be two classes."""
+    keys = [text.casefold() if len(text) > 1 else text for text in texts]
+    uses: Counter[str] = Counter()
+    for text, count in zip(texts, counts, strict=True):
+        uses[text] += count
+    commonest: dict[str, str] = {}
+    for key, text in zip(keys, texts, strict=True):
+        if key not in commonest or uses[text] > uses[commonest[key]]:
+            commonest[key] = text
+    return [commonest[key] for key in keys]
+
+
+def collector(sample: Sequence[str], marks: Marks, kind: AskedKind | None) -> Numbers | Texts:
+    """What gathers a column that begins with `sample`."""
+    if kind != "text":
+        filled = [cell for cell in sample if not is_missing(cell)]
+        notation = Notation.of(spellings(filled), marks.decimal)
+        if kind == "number" or _mostly_numbers(filled, notation):
+            return Numbers(notation, marks.doubted)
+    return Texts(marks, kind)
+
+
+def _mostly_numbers(cells: list[str], notation: Notation) -> bool:
+    """A few words among numbers are strays, and so is one word that recurs among many; “2, 3, 4, more” are classes."""
+    words = [cell for cell in cells if np.isnan(notation.number(cell))]
+    if 2 * len(words) >= len(cells):
+        return False
+    different_words = len(set(words))
+    few = len(words) <= max(1, len(cells) / 10, min(different_words, 2))
+    return few or len(set(cells)) > 6 * different_words
+
+
+def column_of(name: str, cells: Sequence[str], kind: AskedKind | None = None) -> Column:
+    gathered = collector(cells[:SAMPLE], Marks(), kind)
+    gathered.add(cells)
+    return gathered.finish(name)[0]
+
+
+def recast(column: Column, kind: AskedKind) -> Column:
+    """The same cells as another kind."""
+    if kind == ("text" if column.levels is None else "number"):
+        return column_of(column.name, column.texts(), kind)
+    return replace(column, kind=kind)

@@ -1,0 +1,133 @@
+"""Rows of cells, from a text file or a sheet, become a table."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from algorithms.arrays import Array, Matrix
+from app.datasets.limits import check_size
+from app.datasets.read import Read
+from app.datasets.readers.columns import Marks, Numbers, collector
+from app.datasets.readers.finishing import finished
+from app.datasets.readers.layout import Layout, Row, extent
+from app.datasets.readers.numbers import evident_mark, spellings
+from app.datasets.table import Column, Table
+from app.datasets.wording import counted, listed
+from app.errors import Refusal
+
+SAMPLE_CELLS = 20_000
+BLANK_ROWS = 1_048_576
+"""As many as a sheet has. They cost time to pass over, so they too have a limit."""
+
+
+class Grid:
+    """Takes the first rows of a file, which show how each column is written, and then the rest in blocks."""
+
+    def __init__(self, head: Sequence[Row], layout: Layout, read: Read, semicolons: bool = False) -> None:
+        self.layout, self.width, self._kinds = layout, len(layout.names), read.kinds
+        check_size("data.id", 1, self.width)
+        self.rows_seen = layout.start
+        self._length = 0
+        self._row_numbers: list[Array] = []
+        self._unreadable: dict[int, str] = {}
+        self._names = _unique(layout.names)
+        sample = [self._fitted(row) for row in head[layout.start :] if self._fits(row)]
+        columns = list(zip(*sample[: max(12, SAMPLE_CELLS // self.width)], strict=True)) or [()] * self.width
+        self.marks = Marks(read.decimal) if read.decimal else _marks(columns, semicolons)
+        self._collectors = [
+            collector(cells, self.marks, read.kinds.get(name)) for name, cells in zip(self._names, columns, strict=True)
+        ]
+        self._plain = [found for found in self._collectors if isinstance(found, Numbers) and found.notation.plain]
+        self.add(head[layout.start :])
+
+    @property
+    def all_plain(self) -> bool:
+        """Whether every column holds numbers as programs write them."""
+        return len(self._plain) == self.width
+
+    def add(self, rows: Sequence[Row]) -> None:
+        places = [place for place, row in enumerate(rows) if any(map(str.strip, row))]
+        kept = [rows[place] for place in places]
+        first = self._length
+        self._count(np.array(places, np.int64), len(rows))
+        for at, row in enumerate(kept):
+            if len(row) != self.width:
+                if not self._fits(row):
+                    self._unreadable[first + at] = f"has {counted(len(row), 'cell')}, not {self.layout.least}"
+                kept[at] = self._fitted(row)
+        for gathered, cells in zip(self._collectors, zip(*kept, strict=True), strict=bool(kept)):
+            gathered.add(cells)
+
+    def add_numbers(self, numbers: Matrix) -> None:
+        """Rows that are already numbers, where `all_plain` holds."""
+        self._count(np.arange(len(numbers)), len(numbers))
+        for gathered, values in zip(self._plain, numbers.T, strict=True):
+            gathered.add_values(values.copy())
+
+    def table(self, title: str) -> Table:
+        if not self._length:
+            raise Refusal("data.read.header", f"{title} has a row of column names and no rows of data.")
+        columns: list[Column] = []
+        notes = list(self.layout.notes)
+        for given, name, gathered in zip(self.layout.names, self._names, self._collectors, strict=True):
+            column, remarks = gathered.finish(name)
+            if given or not column.missing.all():
+                is_index = self.layout.header and not given and not columns and _all_differ(column)
+                columns.append(replace(column, kind="identifier") if is_index else column)
+                notes += remarks
+        if not columns:
+            raise Refusal("data.id", f"{title} holds no values.")
+        if repeated := [name for name, uses in Counter(self.layout.names).items() if name and uses > 1]:
+            notes.append(f"Repeated column names were numbered: {listed(repeated)}.")
+        row_numbers, named = np.concatenate(self._row_numbers), bool(self.layout.header)
+        table = Table(title, columns, row_numbers, named=named, unreadable=self._unreadable, notes=notes)
+        return finished(table, self._kinds)
+
+    def _count(self, places: Array, rows: int) -> None:
+        self._row_numbers.append(self.rows_seen + 1 + places)
+        self.rows_seen += rows
+        self._length += len(places)
+        check_size("data.id", self._length, self.width)
+        if self.rows_seen - self._length > BLANK_ROWS:
+            raise Refusal("data.id", f"The file has more empty rows than the limit of {BLANK_ROWS:,}.")
+
+    def _fits(self, row: Row) -> bool:
+        return len(row) >= self.layout.least and extent(row) <= self.width
+
+    def _fitted(self, row: Row) -> Row:
+        return [*row[: self.width], *[""] * (self.width - len(row))]
+
+
+def _marks(columns: Sequence[Row], semicolons: bool) -> Marks:
+    cells = [cell for column in columns for cell in column]
+    text = "\n".join(cells)
+    # A file with no comma between digits gives no reason to doubt a point, unless semicolons suggest it.
+    if not semicolons and not re.search(r"\d,\d|\d\.\d{3}\.\d", text):
+        return Marks(".", doubted=",")
+    numbers = spellings(cells)
+    if mark := evident_mark(numbers):
+        return Marks(mark)
+    has_points = any("." in number.digits for number in numbers)
+    return Marks("," if semicolons and not has_points else ".", doubted=".," if semicolons else ",")
+
+
+def _unique(given: Sequence[str]) -> list[str]:
+    taken, used = set(given), set[str]()
+    suffixes: dict[str, Iterator[int]] = {}
+    names = []
+    for place, own in enumerate(given, 1):
+        name = base = own or f"column {place}"
+        while name in used or (name != own and name in taken):
+            name = f"{base} ({next(suffixes.setdefault(base, count(2)))})"
+        used.add(name)
+        names.append(name)
+    return names
+
+
+def _all_differ(column: Column) -> bool:
+    values = column.values[~column.missing]
+    return bool((values == np.round(values)).all()) and 2 * len(np.unique(values)) > len(values)

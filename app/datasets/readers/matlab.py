@@ -1,0 +1,46 @@
+"""MATLAB files. SciPy's reader is not hardened against damaged ones, so it runs in a process of its own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from app.datasets.contents import Contents
+from app.datasets.limits import too_many_cells
+from app.datasets.read import Read
+from app.datasets.readers import matlab_child
+from app.datasets.readers.arrays import contents_of
+from app.datasets.readers.damage import damaged
+from app.datasets.readers.numpy_files import npz_arrays
+from app.errors import Refusal
+from app.settings import MB, settings
+
+
+def read_mat(path: Path, name: str, read: Read) -> Contents:
+    with TemporaryDirectory() as folder:
+        converted = Path(folder) / "arrays.npz"
+        _convert(path, converted, name)
+        arrays = npz_arrays(converted, name)
+    return contents_of(arrays, name, read, column_major=True)
+
+
+def _convert(path: Path, converted: Path, name: str) -> None:
+    limits = settings()
+    arguments = [path, converted, limits.max_cells, int(limits.max_memory_mb * MB)]
+    # -P keeps this folder, whose numbers.py would hide Python's, off the child's import path.
+    command = [sys.executable, "-P", matlab_child.__file__, *map(str, arguments)]
+    # Each BLAS thread reserves address space, which the cap on memory counts.
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    try:
+        child = subprocess.run(command, env=environment, capture_output=True, timeout=limits.max_seconds, check=False)
+    except subprocess.TimeoutExpired:
+        limit = f"{limits.max_seconds:g} s (MLSCOPE_MAX_SECONDS)"
+        raise Refusal("data.id", f"Reading {name} took longer than the limit of {limit}.") from None
+    if child.returncode == matlab_child.TOO_MANY_CELLS:
+        raise too_many_cells("data.id")
+    if child.returncode == matlab_child.OUT_OF_MEMORY:
+        limit = f"{limits.max_memory_mb:g} MB (MLSCOPE_MAX_MEMORY_MB)"
+        raise Refusal("data.id", f"{name} is damaged, or needs more memory than the limit of {limit}.")
+    if child.returncode:
+        raise damaged(name, "a MATLAB file", child.stdout.decode(errors="replace").strip() or "its reader stopped")

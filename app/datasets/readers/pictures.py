@@ -1,0 +1,26 @@
+"""PNG, JPEG and WebP files. Only the header is read; a lab decodes the pixels."""
+
+from pathlib import Path
+
+from app.datasets.contents import Contents
+from app.datasets.read import Read
+from app.datasets.readers.damage import refusing_damage
+from app.errors import Refusal
+from app.settings import settings
+
+
+def read_picture(path: Path, name: str, read: Read) -> Contents:
+    from PIL.JpegImagePlugin import JpegImageFile
+    from PIL.PngImagePlugin import PngImageFile
+    from PIL.WebPImagePlugin import WebPImageFile
+
+    with path.open("rb") as file, refusing_damage(name, "a PNG, JPEG or WebP picture"):
+        # Image.open would apply Pillow's own limit on size, and not the server's.
+        first = file.read(1)
+        opener = PngImageFile if first == b"\x89" else JpegImageFile if first == b"\xff" else WebPImageFile
+        file.seek(0)
+        width, height = opener(file).size
+    if width * height > (limit := settings().max_megapixels) * 1e6:
+        message = f"{name} is {width} × {height}, past the limit of {limit:g} megapixels (MLSCOPE_MAX_MEGAPIXELS)."
+        raise Refusal("data.id", message)
+    return Contents("image", read, image=(height, width))

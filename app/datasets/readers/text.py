@@ -1,0 +1,45 @@
+"""Bytes as text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, TextIO, cast
+
+from app.datasets.read import Encoding
+from app.errors import Refusal
+
+LONGEST_LINE = 5_000_000
+
+
+class Text(NamedTuple):
+    stream: TextIO
+    encoding: Encoding
+
+    def line(self) -> str:
+        line = self.stream.readline(LONGEST_LINE)
+        if len(line) == LONGEST_LINE:
+            raise Refusal("data.id", f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
+        return line
+
+    def block(self, characters: int) -> str:
+        """About this many characters, up to the end of a line."""
+        return self.stream.read(characters) + self.line()
+
+
+@contextmanager
+def opened(path: Path, name: str, encoding: Encoding | None) -> Iterator[Text]:
+    encoding = encoding or _detected(path)
+    try:
+        with path.open(encoding="utf_8_sig" if encoding == "utf_8" else encoding, newline="") as stream:
+            yield Text(stream, encoding)
+    except UnicodeError as error:
+        message = f"{name} is not {encoding} text. Choose its encoding (`read.encoding`), or save it as UTF-8."
+        raise Refusal("data.read.encoding", message) from error
+
+
+def _detected(path: Path) -> Encoding:
+    from charset_normalizer import from_path
+
+    # A table is all digits and punctuation, which the default threshold rejects as noise.
+    match = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"], threshold=1).best()
+    return cast(Encoding, match.encoding) if match and match.encoding != "ascii" else "utf_8"
