@@ -189,7 +189,8 @@ def _cells(feature: Feature, value: float | str, field: str) -> list[float]:
             raise Refusal(field, f"{feature.name} must be a number, not “{value}”.")
         return [value]
     text = value.strip() if isinstance(value, str) else f"{value:.15g}"
-    matches = [level.casefold() == text.casefold() for level in feature.levels]
+    fold = str if text in feature.levels else str.casefold
+    matches = [fold(level) == fold(text) for level in feature.levels]
     if not any(matches):
         raise Refusal(field, f"{feature.name} must be one of {', '.join(feature.levels[:20])}, not “{text}”.")
     return [float(match) for match in matches[1:]]

@@ -82,8 +82,9 @@ class Selection:
     def dataset(self, fields: Fields | None = None) -> Dataset:
         fields = fields or Fields()
         positions = [np.flatnonzero(self.kept & (self.splits == split)) for split in range(len(SPLITS))]
-        if not len(positions[0]):
-            raise Refusal("data", " ".join([f"{self.table.title} has no usable training rows.", *self.notes]))
+        for split, name in enumerate(SPLITS):
+            if not len(positions[split]) and (split == 0 or (self.splits == split).any()):
+                raise self._emptied(name)
         columns = [self._compacted(column) for column in self.choice.features]
         features = [Feature(name=column.name, levels=column.levels and list(column.levels)) for column in columns]
         width = sum(1 if column.levels is None else len(column.levels) - 1 for column in columns)
@@ -110,6 +111,13 @@ class Selection:
             column_major=self.table.column_major and is_picture,
         )
         return suited(dataset, self.task, fields.target)
+
+    def _emptied(self, split: Split) -> Refusal:
+        first = int(np.argmax(self.splits == SPLITS.index(split)))
+        cause = f"Row {self.table.row_numbers[first]}, for one: {self._reason(first)}."
+        if split == "train":
+            return Refusal("data", f"Every training row of {self.table.title} is left out. {cause}")
+        return Refusal(f"data.{split}", f"Every {split} row is left out. {cause}")
 
     def _compacted(self, column: Column) -> Column:
         """A text column with only the levels of the kept rows, sorted, since an unseen level can learn nothing."""

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Discriminator, Field, Tag
 
+from app.datasets.read import Read
 from app.schema import Shape
 
 
@@ -19,12 +20,33 @@ class BuiltIn(Shape):
     target: str | None = None
 
 
-class Upload(Shape):
+class UploadChoices(Shape):
+    """How to use an upload."""
+
+    features: list[str] | None = None
+    target: str | None = None
+    read: Read | None = None
+    validation: str | None = None
+    """The id of an upload with the same columns, whose rows are the validation set."""
+    validation_read: Read | None = None
+    test: str | None = None
+    """The id of an upload with the same columns, whose rows are the test set."""
+    test_read: Read | None = None
+    titles: str | None = None
+    """The id of a list of item names, for ratings."""
+    weights: str | None = None
+    """The id of a file of arrays to start from."""
+
+
+class Upload(UploadChoices):
     """A file sent to `POST /api/datasets`."""
 
     id: str
-    features: list[str] | None = None
-    target: str | None = None
+
+    @property
+    def ids(self) -> list[str]:
+        """Every upload that this names."""
+        return [self.id, *filter(None, [self.validation, self.test, self.titles, self.weights])]
 
 
 class Inline(Shape):

@@ -1,10 +1,10 @@
 """The source of every lab that trains on rows of features."""
 
-from app.datasets import builtin
+from app.datasets import builtin, uploads
 from app.datasets.dataset import Dataset
 from app.datasets.inline import inline_dataset
 from app.datasets.source import Offer, Source
-from app.datasets.spec import BuiltIn, DataSpec, Inline
+from app.datasets.spec import BuiltIn, DataSpec, Inline, Upload
 from app.datasets.tasks import Task
 from app.errors import Refusal
 
@@ -25,6 +25,8 @@ class Tables(Source[Dataset]):
         spec = spec or BuiltIn(name=self.offered[0])
         if isinstance(spec, BuiltIn):
             return builtin.load(spec, seed, self.task)
+        if isinstance(spec, Upload):
+            return uploads.dataset(spec, self.task)
         if isinstance(spec, Inline):
             return inline_dataset(spec, self.task)
         raise Refusal("data", "This lab takes a table, not ratings. Give `X` and `y`, a built-in `name` or an `id`.")

@@ -1,8 +1,16 @@
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import pytest
 
+from app.datasets import store
+from app.datasets.dataset import Dataset
+from app.datasets.describe import Description, describe
+from app.datasets.spec import Upload
+from app.datasets.tables import Tables
+from app.datasets.tasks import Task
 from app.settings import settings
 
 
@@ -18,3 +26,36 @@ def configure(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Calla
     change(data_dir=tmp_path / "data")
     yield change
     settings.cache_clear()
+
+
+@pytest.fixture
+def stored() -> Callable[..., str]:
+    """Put a file in the store, and give its id."""
+
+    def put(content: bytes | str, name: str = "data.csv") -> str:
+        with closing(store.Draft(0)) as draft:
+            draft.write(content.encode() if isinstance(content, str) else content)
+            draft.publish(name)
+        return draft.id
+
+    return put
+
+
+@pytest.fixture
+def load(stored: Callable[..., str]) -> Callable[..., Dataset]:
+    """A file as a lab gets it."""
+
+    def loaded(content: bytes | str, task: Task = "either", **choices: Any) -> Dataset:
+        return Tables(task, ("line",)).load(Upload(id=stored(content), **choices), 0)
+
+    return loaded
+
+
+@pytest.fixture
+def look(stored: Callable[..., str]) -> Callable[..., Description]:
+    """A file as the page describes it."""
+
+    def described(content: bytes | str, task: Task | None = None, **choices: Any) -> Description:
+        return describe(Upload(id=stored(content), **choices), task)
+
+    return described

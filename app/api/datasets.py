@@ -1,0 +1,50 @@
+"""Uploads: send one, see how it is read, delete it."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Request
+from starlette.requests import ClientDisconnect
+
+from app.datasets import store
+from app.datasets.describe import Description, Receipt, describe
+from app.datasets.receive import receive
+from app.datasets.spec import Upload, UploadChoices
+from app.datasets.tasks import Task
+from app.errors import Refusal
+
+router = APIRouter(prefix="/api/datasets", tags=["datasets"])
+
+CHOICES_BYTES = 4_000_000
+"""Room to name every column of the widest table."""
+
+# The route reads its body itself, so FastAPI cannot work this out.
+FILE_FORM = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}, "required": ["file"]}
+FILE_BODY = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": FILE_FORM}}}}
+
+
+@router.post("", status_code=201, openapi_extra=FILE_BODY)
+async def upload_dataset(request: Request, task: Task | None = None) -> Receipt:
+    """Store a file and say how it was read. Anyone who has the id can use the data."""
+    length = int(request.headers.get("content-length", 0))
+    try:
+        return await receive(request.stream(), request.headers.get("content-type", ""), length, task)
+    except ClientDisconnect:
+        raise Refusal("file", "The connection closed before the whole file had arrived.", 400) from None
+
+
+@router.get("/{id}")
+def describe_dataset(id: str, task: Task | None = None) -> Description:
+    """How an upload is read by default."""
+    return describe(Upload(id=id), task)
+
+
+@router.post("/{id}/preview", max_body_size=CHOICES_BYTES)
+def preview_dataset(id: str, choices: UploadChoices | None = None, task: Task | None = None) -> Description:
+    """How an upload is read under these choices, by a lab with this task. Nothing is stored."""
+    return describe(Upload(id=id, **dict(choices or UploadChoices())), task)
+
+
+@router.delete("/{id}", status_code=204)
+def delete_dataset(id: str, x_delete_token: Annotated[str, Header()] = "") -> None:
+    """Remove an upload for good, given the `delete_token` that came with its id."""
+    store.delete(id, x_delete_token)

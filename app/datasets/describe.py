@@ -1,0 +1,151 @@
+"""How an upload is read, for the user to check before training on it."""
+
+from itertools import islice
+from typing import Any
+
+from pydantic import Field
+
+from app.datasets import store, uploads
+from app.datasets.choice import choose
+from app.datasets.contents import Contents, FileKind
+from app.datasets.dataset import Label
+from app.datasets.read import Read
+from app.datasets.selection import LeftOutRow, Selection
+from app.datasets.spec import Upload
+from app.datasets.table import Column, Kind, Table
+from app.datasets.tasks import Task
+from app.datasets.wording import shortened
+from app.errors import Refusal
+from app.schema import Shape
+
+PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_CHARACTERS = 20, 100, 200
+LEFT_OUT_ROWS = 1000
+LEVELS = 20
+
+
+class ColumnDescription(Shape):
+    name: str
+    kind: Kind
+    missing: int
+    """How many cells are empty or marked as missing."""
+    stray: int
+    """How many cells of a column of numbers hold something else."""
+    levels: list[str] | None
+    """The first few different values of a text column."""
+
+
+class PreviewRow(Shape):
+    row: int
+    cells: list[float | str | None]
+    """The first 100 columns, as they were understood. A stray cell keeps its text."""
+
+
+class LeftOut(Shape):
+    count: int = 0
+    rows: list[LeftOutRow] = Field(default_factory=list)
+    """The first thousand."""
+
+
+class Problem(Shape):
+    loc: list[str]
+    msg: str
+
+
+class Description(Shape):
+    id: str
+    name: str
+    kind: FileKind = "table"
+    rows: int = 0
+    """How many rows of data the file has, counting those left out."""
+    columns: list[ColumnDescription] = Field(default_factory=list)
+    preview: list[PreviewRow] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list)
+    sheets: list[str] = Field(default_factory=list)
+    arrays: dict[str, list[int]] = Field(default_factory=dict)
+    """The shape of each named array."""
+    image: tuple[int, int] | None = None
+    """Height and width of the picture, or of the picture in each row."""
+    read: Read
+    """How the file was read. Sent back as it is, it gives the same result."""
+    features: list[str] = Field(default_factory=list)
+    target: str | None = None
+    classes: list[Label] | None = None
+    splits: dict[str, int] = Field(default_factory=dict)
+    """The number of usable rows for `train`, and for `validation` and `test` if the data brings them."""
+    left_out: LeftOut = Field(default_factory=LeftOut)
+    problem: Problem | None = None
+    """The refusal that a lab with this task would give. The rest is filled in as far as it could be."""
+
+
+class Receipt(Description):
+    delete_token: str
+    """Send it as X-Delete-Token to delete the upload. It is given only once."""
+
+
+def describe(spec: Upload, task: Task | None) -> Description:
+    """With no task, a table is described as its own shape suggests, and other kinds of file are no problem."""
+    description = Description(id=spec.id, name=store.record(spec.id).name, read=spec.read or Read())
+    try:
+        contents = uploads.contents(spec.id, spec.read)
+        description = _with_contents(description, contents)
+        if task is None and contents.kind not in ("table", "arrays"):
+            return description
+        table = uploads.examples(spec)
+        task = task or _natural_task(table)
+        selection = Selection(table, choose(table, task, spec.features, spec.target), task)
+        description = _with_selection(description, selection)
+        dataset = uploads.dataset(spec, task)
+    except Refusal as refusal:
+        return _with(description, problem=Problem(loc=refusal.field.split("."), msg=refusal.message))
+    splits = {name: len(rows.X) for name, rows in dataset.splits.items()}
+    return _with(description, classes=dataset.classes, splits=splits, image=dataset.image, notes=list(dataset.notes))
+
+
+def _with(description: Description, **fields: Any) -> Description:
+    return description.model_copy(update=fields)
+
+
+def _natural_task(table: Table) -> Task:
+    says_its_own_target = table.features is not None
+    usable = sum(column.kind in ("number", "text") for column in table.columns)
+    return "unlabelled" if says_its_own_target or usable < 2 else "either"
+
+
+def _with_contents(description: Description, contents: Contents) -> Description:
+    table = contents.table
+    return _with(
+        description,
+        kind=contents.kind,
+        read=contents.read,
+        sheets=list(contents.sheets),
+        arrays={name: list(array.shape) for name, array in contents.arrays.items()},
+        image=contents.image,
+        notes=list(table.notes if table else contents.notes),
+        rows=len(table) if table else 0,
+        columns=[_column(column) for column in table.columns] if table else [],
+        preview=[_row(table, position) for position in range(min(len(table), PREVIEW_ROWS))] if table else [],
+    )
+
+
+def _with_selection(description: Description, selection: Selection) -> Description:
+    features, target, _ = selection.choice
+    return _with(
+        description,
+        features=[column.name for column in features],
+        target=target.name if target else None,
+        notes=selection.notes,
+        left_out=LeftOut(count=selection.left_out_count, rows=selection.left_out(LEFT_OUT_ROWS)),
+    )
+
+
+def _column(column: Column) -> ColumnDescription:
+    stray = len(column.strays)
+    levels = [shortened(level) for level in islice(column.levels or (), LEVELS)] if column.kind == "text" else None
+    missing = int(column.missing.sum()) - stray
+    return ColumnDescription(name=column.name, kind=column.kind, missing=missing, stray=stray, levels=levels)
+
+
+def _row(table: Table, position: int) -> PreviewRow:
+    cells = [column.cell(position) for column in table.columns[:PREVIEW_COLUMNS]]
+    shown = [shortened(cell, PREVIEW_CHARACTERS) if isinstance(cell, str) else cell for cell in cells]
+    return PreviewRow(row=int(table.row_numbers[position]), cells=shown)

@@ -1,0 +1,53 @@
+"""A data set as CSV, in the user's own terms."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from app.datasets.dataset import Dataset, Label, Rows
+from app.datasets.readers.escaping import guarded
+from app.datasets.wording import written
+
+CELLS_PER_CHUNK = 50_000
+
+
+def csv_cell(value: Label | None) -> str:
+    """One cell, which a spreadsheet will not run as a formula and which reads back as the same value."""
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        return written(value)
+    text = guarded(value)
+    # Semicolons and tabs are quoted too, as spreadsheets in many countries split cells at them.
+    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in ',;|"\t\r\n') else text
+
+
+def csv_of(dataset: Dataset) -> Iterator[bytes]:
+    """Every row, with the split that it fell in. The byte order mark tells Excel that the text is UTF-8."""
+    names = [feature.name for feature in dataset.features] + ([dataset.target] if dataset.target else [])
+    yield (",".join(map(csv_cell, [*names, "split"])) + "\r\n").encode("utf-8-sig")
+    step = max(1, CELLS_PER_CHUNK // len(dataset.columns))
+    for split, rows in dataset.splits.items():
+        for start in range(0, len(rows.X), step):
+            columns = _columns(dataset, rows.take(slice(start, start + step)))
+            yield "".join(",".join([*cells, split]) + "\r\n" for cells in zip(*columns, strict=True)).encode()
+
+
+def _columns(dataset: Dataset, rows: Rows) -> Iterator[list[str]]:
+    start = 0
+    for feature in dataset.features:
+        block = rows.X[:, start : start + len(feature.columns)]
+        start += block.shape[1]
+        if feature.levels is None:
+            yield _cells(block[:, 0].tolist(), None)
+        else:
+            yield _cells((block @ np.arange(1, len(feature.levels))).astype(int).tolist(), feature.levels)
+    if dataset.target:
+        yield [""] * len(rows.X) if rows.y is None else _cells(rows.y.tolist(), dataset.classes)
+
+
+def _cells(values: list[float], levels: Sequence[Label] | None) -> list[str]:
+    if levels is None:
+        return [csv_cell(value) for value in values]
+    cells = [csv_cell(level) for level in levels]
+    return [cells[int(value)] for value in values]

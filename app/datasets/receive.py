@@ -1,0 +1,110 @@
+"""A multipart request, streamed into the store."""
+
+import errno
+from collections.abc import AsyncIterator
+from pathlib import PureWindowsPath
+
+from anyio import CancelScope
+from anyio.to_thread import run_sync
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import MultipartParser, parse_options_header
+
+from app.datasets import uploads
+from app.datasets.describe import Receipt, describe
+from app.datasets.spec import Upload
+from app.datasets.store import Draft
+from app.datasets.tasks import Task
+from app.datasets.wording import shortened
+from app.errors import Refusal
+from app.settings import settings
+
+ENVELOPE_BYTES = 65_536
+"""What a request may hold besides the file."""
+HOW = "Send one file as the multipart field `file`, as in: curl -F file=@data.csv"
+
+
+async def receive(body: AsyncIterator[bytes], content_type: str, length: int, task: Task | None) -> Receipt:
+    if not settings().uploads:
+        raise Refusal("file", "Uploads are switched off on this server (MLSCOPE_UPLOADS).", 403)
+    try:
+        draft = await run_sync(Draft, max(length - ENVELOPE_BYTES, 0))
+        try:
+            form = Form(content_type, draft)
+            async for chunk in body:
+                await run_sync(form.feed, chunk)
+            return await run_sync(_accept, draft, form.file_name(), task)
+        finally:
+            with CancelScope(shield=True):
+                await run_sync(draft.close)
+    except FormParserError as error:
+        raise Refusal("file", f"The request is not valid multipart data. {HOW}") from error
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES):
+            raise
+        raise Refusal("file", f"The server cannot store files: {error.strerror} (MLSCOPE_DATA_DIR).", 507) from error
+
+
+def _accept(draft: Draft, name: str, task: Task | None) -> Receipt:
+    try:
+        uploads.parse(draft.id, draft.path, name)
+    except Refusal as refusal:
+        # A file that `read` could settle is kept, so that the user can settle it.
+        if not refusal.field.startswith("data.read"):
+            raise Refusal("file", refusal.message, refusal.status) from refusal
+    token = draft.publish(name)
+    return Receipt(**dict(describe(Upload(id=draft.id), task)), delete_token=token)
+
+
+class Form:
+    """Writes the field `file` to a draft as it arrives. Starlette's parser would spool it elsewhere first."""
+
+    def __init__(self, content_type: str, draft: Draft) -> None:
+        kind, options = parse_options_header(content_type)
+        if kind.lower() != b"multipart/form-data" or not options.get(b"boundary"):
+            raise Refusal("file", HOW)
+        self._draft = draft
+        self._name: str | None = None
+        self._headers = bytearray()
+        self._in_file = self._ended = False
+        self._envelope_bytes = 0
+        self._parser = MultipartParser(
+            options[b"boundary"],
+            {
+                "on_part_begin": self._headers.clear,
+                "on_header_begin": lambda: self._headers.extend(b"\n"),
+                "on_header_field": lambda data, start, end: self._headers.extend(data[start:end].lower()),
+                "on_header_value": lambda data, start, end: self._headers.extend(data[start:end]),
+                "on_headers_finished": self._begin_part,
+                "on_part_data": self._write,
+                "on_end": self._end,
+            },
+        )
+
+    def feed(self, chunk: bytes) -> None:
+        self._envelope_bytes += len(chunk)
+        self._parser.write(chunk)
+        if self._envelope_bytes > ENVELOPE_BYTES:
+            raise Refusal("file", HOW)
+
+    def file_name(self) -> str:
+        if self._name is None or not self._ended:
+            raise Refusal("file", f"The request holds no complete file. {HOW}")
+        return self._name
+
+    def _begin_part(self) -> None:
+        disposition = self._headers.partition(b"\ncontent-disposition")[2].partition(b"\n")[0]
+        _, options = parse_options_header(bytes(disposition))
+        self._in_file = options.get(b"name") == b"file"
+        if self._in_file:
+            if self._name is not None:
+                raise Refusal("file", HOW)
+            sent = options.get(b"filename", b"").decode(errors="replace")
+            self._name = shortened(PureWindowsPath(sent).name, 200) or "Pasted data"
+
+    def _write(self, data: bytes, start: int, end: int) -> None:
+        if self._in_file:
+            self._envelope_bytes -= end - start
+            self._draft.write(data[start:end])
+
+    def _end(self) -> None:
+        self._ended = True

@@ -1,0 +1,68 @@
+import os
+import shutil
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from app.datasets import store, uploads
+from app.datasets.cache import Cache
+from app.datasets.spec import Upload
+from app.errors import Refusal
+
+
+def test_the_original_bytes_are_kept(stored):
+    assert uploads.path(stored(b"x,y\r\n1,2")).read_bytes() == b"x,y\r\n1,2"
+
+
+def test_what_another_worker_deletes_is_gone_although_it_is_cached(stored):
+    spec = Upload(id=stored("x,y\n1,2.5\n"))
+    assert uploads.dataset(spec, "regression") is uploads.dataset(spec, "regression")
+    shutil.rmtree(store.path(spec.id).parent)
+    assert not store.exists(spec.id)
+    with pytest.raises(Refusal, match="no such upload"):
+        uploads.dataset(spec, "regression")
+
+
+def test_an_id_is_never_a_path(stored):
+    id = stored("x,y\n1,2\n")
+    assert not any(map(store.exists, [f"../uploads/{id}", f"{id}/", f"{id}\n", "", "\0"]))
+
+
+def test_a_half_written_upload_is_invisible_and_is_swept_once_abandoned(stored):
+    with closing(store.Draft(0)) as draft:
+        draft.write(b"x,y\n1")
+        stored("1,2")
+        assert (store.exists(draft.id), draft.path.exists()) == (False, True)
+        for path in (draft.path, draft.path.parent):
+            os.utime(path, (0, 0))
+        stored("1,2")
+        assert not draft.path.parent.exists()
+
+
+def test_uploads_that_arrive_together_cannot_overfill_the_store(configure):
+    configure(max_store_mb=0.1)
+    with closing(store.Draft(0)) as first:
+        with closing(store.Draft(0)) as second:
+            first.write(b"1" * 60_000)
+            second.write(b"1" * 60_000)
+            with pytest.raises(Refusal, match="MLSCOPE_MAX_STORE_MB"):
+                second.publish("second")
+        first.publish("first")
+    assert store.exists(first.id)
+
+
+def test_another_format_is_refused(stored):
+    id = stored("1,2")
+    record = store.path(id).with_name(store.RECORD)
+    record.write_text(record.read_text().replace('"format":1', '"format":2'))
+    with pytest.raises(Refusal, match="format"):
+        uploads.table(id)
+
+
+def test_the_cache_drops_the_least_recently_used_bytes(configure):
+    configure(max_memory_mb=1)
+    cache, made = Cache(), []
+    for key in "abacab":
+        cache.get((key,), lambda key=key: made.append(key) or np.zeros(120_000, np.uint8))
+    assert made == list("abcb")
