@@ -101,7 +101,7 @@ class Run:
         request, walk = self.request, self._walk
         first = max(request.from_step, request.resume.step if request.resume else 0)
         wanted = framed_steps(first, walk.until, self._max_frames, even=first > 0)
-        wanted |= {step for step in request.keep if step >= first}
+        wanted |= {step for step in request.keep if first <= step < walk.until}
         # Any step may turn out to be the last, so the phases of an unwanted one wait until the next has begun.
         held: list[Moment] = []
         with closing(walk.moments()) as moments:

@@ -1,0 +1,56 @@
+"""Every refusal as `{"detail": [{"loc", "msg"}]}`. The input is never echoed: it may be huge, or not be JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
+
+from app.errors import Refusal
+from app.schema import Shape
+
+
+class Problem(Shape):
+    loc: list[str | int]
+    """The path to the field at fault."""
+    msg: str
+
+
+class Refused(Shape):
+    detail: list[Problem]
+
+
+def refused(refusal: Refusal) -> Response:
+    detail = [{"loc": refusal.field.split("."), "msg": refusal.message}]
+    headers = {"Retry-After": "1"} if refusal.status == 503 else None
+    return JSONResponse({"detail": detail}, refusal.status, headers)
+
+
+def invalid(errors: Sequence[Any]) -> Response:
+    return JSONResponse({"detail": [{"loc": error["loc"], "msg": error["msg"]} for error in errors[:10]]}, 422)
+
+
+class BadBody(Exception):
+    def __init__(self, error: ValidationError) -> None:
+        self.errors = error.errors(include_input=False, include_url=False, include_context=False)
+
+
+def handle_errors(app: FastAPI) -> None:
+    @app.exception_handler(Refusal)
+    async def on_refusal(_: Request, error: Refusal) -> Response:
+        return refused(error)
+
+    @app.exception_handler(BadBody)
+    async def on_bad_body(_: Request, error: BadBody) -> Response:
+        return invalid(error.errors)
+
+    @app.exception_handler(RequestValidationError)
+    async def on_bad_request(_: Request, error: RequestValidationError) -> Response:
+        return invalid(error.errors())
+
+    @app.exception_handler(ClientDisconnect)
+    async def on_disconnect(_: Request, error: ClientDisconnect) -> Response:
+        return Response(status_code=400)

@@ -1,0 +1,79 @@
+"""The labs' routes. One set serves every lab; `reference.py` spells them out lab by lab for /docs."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from app.api.serving import SMALL_BODY, as_response, parse, read_body, serve_run, slot_for
+from app.datasets.dataset import Dataset
+from app.datasets.export import csv_of
+from app.engine.description import Description, Listed, describe, listed
+from app.engine.lab import Download, Lab
+from app.engine.run import Lines, Run
+from app.errors import Refusal
+from app.labs import all_labs
+from app.schema import Shape
+
+router = APIRouter(prefix="/api/labs", tags=["Labs"])
+
+
+async def find_lab(lab: str) -> Lab:
+    if lab not in all_labs():
+        raise Refusal("lab", f"There is no such lab. There are: {', '.join(all_labs())}.", 404)
+    return all_labs()[lab]
+
+
+NamedLab = Annotated[Lab, Depends(find_lab)]
+
+
+@router.get("")
+async def list_labs() -> list[Listed]:
+    """Every lab, in the order of the course."""
+    return [listed(lab) for lab in all_labs().values()]
+
+
+@router.get("/{lab}")
+async def describe_lab(lab: NamedLab) -> Description:
+    """A lab's parameters as a JSON Schema, its presets and its built-in data."""
+    return describe(lab)
+
+
+@router.post("/{lab}/run", include_in_schema=False)
+async def run(lab: NamedLab, request: Request) -> Response:
+    return await serve_run(request, lab, Run.stream, "application/jsonl")
+
+
+@router.post("/{lab}/result", include_in_schema=False)
+async def result(lab: NamedLab, request: Request) -> Response:
+    return await serve_run(request, lab, Run.whole, "application/json")
+
+
+@router.post("/{lab}/data", include_in_schema=False)
+async def data(lab: NamedLab, request: Request) -> Response:
+    return await serve_run(request, lab, _rows, "text/csv; charset=utf-8", f"{lab.id}-data.csv")
+
+
+def _rows(run: Run) -> Lines:
+    if not isinstance(table := run.experiment.data, Dataset):
+        raise Refusal("data", "This lab's data is not a table.")
+    chunks: Iterator[bytes] = csv_of(table)
+    yield from chunks
+
+
+@router.post("/{lab}/actions/{name}", include_in_schema=False)
+async def act(lab: NamedLab, name: str, request: Request) -> Response:
+    if (action := lab.all_actions.get(name)) is None:
+        raise Refusal("name", f"This lab has no such action. It has: {', '.join(lab.all_actions) or 'none'}.", 404)
+    body = await read_body(request)
+    with slot_for(request) as slot:
+        asked = await parse(action.body, body, slot)
+
+        def answer() -> Shape | Download:
+            try:
+                return action.function(asked)
+            except (ValueError, IndexError):
+                # A model comes back from the caller, who may have edited its arrays into shapes that do not fit.
+                raise Refusal("body", "The parts of this request do not fit together. Send a model as a run returned it.") from None
+
+        return as_response(await slot.job(answer, large=len(body) > SMALL_BODY or action.answer is Download))

@@ -1,0 +1,68 @@
+"""The HTML pages. Their links are relative, so that they work under any path prefix."""
+
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from app.api.guard import POLICY
+from app.api.labs import NamedLab
+from app.assets import STATIC, TEMPLATES, edition
+from app.engine.description import describe
+from app.engine.maths import mathml
+from app.labs import WEEKS, all_labs
+from app.settings import settings
+
+router = APIRouter(include_in_schema=False)
+
+templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+templates.policies["json.dumps_kwargs"] = {}  # Controls come in the order of their parameters, so keys stay unsorted.
+templates.filters["math"] = lambda latex: Markup(mathml(latex.strip(), "inline"))
+templates.filters["equation"] = lambda latex: Markup(f'<div class="equation" tabindex="0">{mathml(latex.strip())}</div>')
+
+
+def render(template: str, root: str, **context: Any) -> str:
+    return templates.get_template(template).render(root=root, static=f"{root}static/{edition()}/", **context)
+
+
+@cache
+def lab_page(id: str, embedded: bool) -> str:
+    labs = list(all_labs().values())
+    place = labs.index(lab := all_labs()[id])
+    # Named up front, the modules load side by side instead of import by import.
+    modules = [path.relative_to(STATIC).as_posix() for folder in ("lab", "plot") for path in sorted((STATIC / folder).glob("*.js"))]
+    return render(
+        "lab.html",
+        "../",
+        lab=describe(lab),
+        before=labs[place - 1] if place else None,
+        after=labs[place + 1] if place + 1 < len(labs) else None,
+        embedded=embedded,
+        uploads=settings().uploads and not embedded,
+        modules=[*modules, "views/plot.js"],
+    )
+
+
+@router.get("/")
+def home() -> HTMLResponse:
+    weeks = [(week, WEEKS[week], list(labs)) for week, labs in groupby(all_labs().values(), lambda lab: lab.week)]
+    return HTMLResponse(render("home.html", "./", weeks=weeks))
+
+
+@router.get("/labs/{lab}")
+def page(lab: NamedLab) -> HTMLResponse:
+    return HTMLResponse(lab_page(lab.id, embedded=False))
+
+
+@router.get("/embed/{lab}")
+def embed(lab: NamedLab) -> HTMLResponse:
+    return HTMLResponse(lab_page(lab.id, embedded=True), headers={"Content-Security-Policy": POLICY})
+
+
+@router.get("/docs")
+def api_reference() -> HTMLResponse:
+    return HTMLResponse(render("docs.html", "./"))

@@ -1,0 +1,140 @@
+"""Carrying a request to the engine and its answer back, for only as long as someone is listening."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing, nullcontext
+from hashlib import blake2b
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from fastapi import Request, Response
+from pydantic import ValidationError
+from starlette.types import Receive, Scope, Send
+
+from app.api.errors import BadBody
+from app.datasets import store
+from app.datasets.spec import BuiltIn, Upload
+from app.engine.cache import LARGEST, AnswerCache
+from app.engine.lab import Download, Lab
+from app.engine.messages import RunRequest
+from app.engine.run import Lines, Run
+from app.engine.scheduler import Scheduler, Slot
+from app.errors import Refusal
+from app.schema import Shape
+from app.settings import MB, settings
+
+B = TypeVar("B", bound=Shape)
+
+SMALL_BODY = 64_000
+SMALL_SET = 20_000
+GRACE = 15
+"""Seconds past the time limit in which a slow reader may still take its answer."""
+
+
+async def read_body(request: Request) -> bytes:
+    limit = settings().max_request_mb
+    too_large = Refusal("body", f"A request may hold {limit:g} MB (MLSCOPE_MAX_REQUEST_MB). Upload the data.", 413)
+    if int(request.headers.get("content-length", 0)) > limit * MB:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit * MB:
+            raise too_large
+    return bytes(body) or b"{}"
+
+
+def slot_for(request: Request) -> Slot:
+    scheduler: Scheduler = request.app.state.scheduler
+    return Slot(scheduler)
+
+
+async def parse(shape: type[B], body: bytes, slot: Slot) -> B:
+    try:
+        if len(body) <= SMALL_BODY:
+            return shape.model_validate_json(body)
+        return await slot.job(lambda: shape.model_validate_json(body), large=True)
+    except ValidationError as error:
+        raise BadBody(error) from None
+
+
+async def prepare(lab: Lab, asked: RunRequest[Any], body: bytes, slot: Slot) -> Run:
+    data = asked.data
+    large = len(body) > SMALL_BODY or isinstance(data, Upload) or (isinstance(data, BuiltIn) and (data.size or 0) > SMALL_SET)
+    return await slot.job(lambda: Run(lab, asked, slot.reserve), large)
+
+
+def attachment(filename: str) -> dict[str, str]:
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(filename, safe='')}"}
+
+
+def as_response(answer: Shape | Download) -> Response:
+    if isinstance(answer, Download):
+        return Response(answer.content, headers=attachment(answer.filename), media_type=answer.media_type)
+    return Response(answer.model_dump_json(), media_type="application/json")
+
+
+class WhileConnected(Response):
+    """Runs `serve`, and cancels it as soon as the client leaves or has stalled for too long."""
+
+    def __init__(self, serve: Callable[[Send], Awaitable[None]]) -> None:
+        super().__init__()
+        self._serve = serve
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # The body has been read, so the next message can only be the disconnect.
+        serving, leaving = asyncio.ensure_future(self._serve(send)), asyncio.ensure_future(receive())
+        try:
+            timeout = settings().max_seconds + GRACE
+            await asyncio.wait([serving, leaving], timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            serving.cancel()
+            leaving.cancel()
+            await asyncio.wait([serving])
+        if not serving.cancelled():
+            serving.result()
+
+
+async def serve_run(
+    request: Request, lab: Lab, lines_of: Callable[[Run], Lines], media_type: str, filename: str | None = None
+) -> Response:
+    body = await read_body(request)
+    cache: AnswerCache = request.app.state.cache
+    headers = {"Content-Type": media_type, "X-Accel-Buffering": "no"} | (attachment(filename) if filename else {})
+
+    async def serve(send: Send) -> None:
+        begun = False
+
+        async def write(chunk: bytes, more: bool) -> None:
+            nonlocal begun
+            if not begun:
+                begun = True
+                raw = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
+                await send({"type": "http.response.start", "status": 200, "headers": raw})
+            await send({"type": "http.response.body", "body": chunk, "more_body": more})
+
+        with slot_for(request) as slot:
+            asked = await parse(lab.request, body, slot)
+            key = blake2b(request.scope["path"].encode() + body).digest() if _cacheable(lab, asked, body) else None
+            async with cache.lookup(key) if key else nullcontext() as answer:
+                if answer:
+                    return await write(answer, more=False)
+                run = await prepare(lab, asked, body, slot)
+                sent = bytearray()
+                async with aclosing(slot.chunks(lines_of(run))) as chunks:
+                    async for chunk in chunks:
+                        if len(sent) <= LARGEST:
+                            sent += chunk
+                        await write(chunk, more=True)
+                if key and run.repeatable and len(sent) <= LARGEST:
+                    cache.keep(key, bytes(sent))
+                await write(b"", more=False)
+
+    return WhileConnected(serve)
+
+
+def _cacheable(lab: Lab, asked: RunRequest[Any], body: bytes) -> bool:
+    """A deleted upload must not live on in the cache."""
+    data = asked.data
+    uploads = [data.id, data.validation, data.test, data.titles, data.weights] if isinstance(data, Upload) else []
+    return not lab.timed and len(body) <= SMALL_BODY and all(store.exists(id) for id in uploads if id)

@@ -1,0 +1,55 @@
+"""What the API and the page are told of a lab."""
+
+from typing import Any
+
+from app.datasets.source import Offer
+from app.engine.lab import Lab, Preset
+from app.schema import Shape
+
+
+class Listed(Shape):
+    id: str
+    title: str
+    week: int
+    summary: str
+
+
+class Takes(Shape):
+    kind: str
+    """`table`, `image`, `text`, `ratings` or `none`."""
+    task: str | None
+    """What a table's target must be."""
+    offers: list[Offer]
+
+
+class Description(Listed):
+    params: dict[str, Any]
+    """A JSON Schema. Each property's `x-control` says how the page shows it."""
+    presets: list[Preset]
+    data: Takes
+    actions: list[str]
+    metric: str
+    pace: float
+    endless: bool
+
+
+_described: dict[str, Description] = {}
+
+
+def listed(lab: Lab) -> Listed:
+    return Listed(id=lab.id, title=lab.title, week=lab.week, summary=lab.summary)
+
+
+def describe(lab: Lab) -> Description:
+    if lab.id not in _described:
+        _described[lab.id] = Description(
+            **dict(listed(lab)),
+            params=lab.params.model_json_schema(),
+            presets=list(lab.presets),
+            data=Takes(kind=lab.data.kind, task=getattr(lab.data, "task", None), offers=lab.data.offers),
+            actions=list(lab.all_actions),
+            metric=lab.metric,
+            pace=lab.pace,
+            endless=lab.endless,
+        )
+    return _described[lab.id]

@@ -1,0 +1,79 @@
+"""The design matrix: polynomial terms first, then scaling learnt from the training rows, then x₀ = 1."""
+
+from collections import Counter
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field
+
+from algorithms.arrays import Matrix
+from algorithms.features import Scaling, learn_scaling, no_scaling, polynomial, polynomial_terms, term_count, with_bias
+from app.datasets.dataset import Dataset
+from app.engine.params import knob
+from app.errors import Refusal
+from app.labs.kit.words import superscript
+from app.schema import Shape
+from app.settings import settings
+
+
+
+MOST_TERMS = 2000
+"""Beyond this, one factorisation of X would hold a worker for longer than a run may last."""
+MOST_DEGREE = 20
+
+Degree = Annotated[int, knob(1, "Polynomial degree", group="Model", ge=1, le=MOST_DEGREE, slider=(1, 12))]
+Scale = Annotated[bool, knob(True, "Scale the features", group="Data")]
+
+
+def checked_terms(m: int, n: int, degree: int, field: str = "params.degree") -> int:
+    """How many columns the polynomial map makes, if that is within the limits."""
+    terms = term_count(n, degree)
+    field = field if degree > 1 else "data"
+    if terms > MOST_TERMS:
+        raise Refusal(field, f"{n:,} features at degree {degree} make {terms:,} terms; the limit is {MOST_TERMS:,}.")
+    if m * terms > (limit := settings().max_cells):
+        raise Refusal(field, f"{m:,} rows of {terms:,} terms are past the limit of {limit:,} cells (MLSCOPE_MAX_CELLS).")
+    return terms
+
+
+def design_bytes(data: Dataset, degree: int) -> int:
+    """The size of one design matrix of all the rows."""
+    m = sum(len(rows.X) for rows in data.splits.values())
+    return 8 * m * (checked_terms(m, data.train.X.shape[1], degree) + 1)
+
+
+def term_names(columns: list[str], degree: int) -> list[str]:
+    def name(term: tuple[int, ...]) -> str:
+        return " · ".join(columns[j] + (superscript(power) if power > 1 else "") for j, power in Counter(term).items())
+
+    return ["1", *map(name, polynomial_terms(len(columns), degree))]
+
+
+class Design(Shape):
+    """How a row in the data's units becomes the x of θᵀx."""
+
+    degree: int = Field(ge=1, le=MOST_DEGREE)
+    mu: list[float]
+    """Subtracted from each polynomial term."""
+    sigma: list[float]
+    """What each is then divided by."""
+
+    @classmethod
+    def learn(cls, data: Dataset, degree: int, scale: bool) -> tuple[Self, Matrix]:
+        """The design, and the training rows under it."""
+        X = data.train.X
+        checked_terms(*X.shape, degree)
+        mapped = polynomial(X, degree)
+        if not max(mapped.max(), -mapped.min()) < 1e140:
+            raise Refusal("params.degree", f"At degree {degree} these features overflow. Use a lower degree.")
+        scaling = learn_scaling(mapped, alike=data.image is not None) if scale else no_scaling(mapped.shape[1])
+        design = cls(degree=degree, mu=scaling.mu.tolist(), sigma=scaling.sigma.tolist())
+        return design, with_bias(scaling.apply(mapped))
+
+    @property
+    def scaling(self) -> Scaling:
+        return Scaling(np.array(self.mu), np.array(self.sigma))
+
+    def apply(self, X: Matrix) -> Matrix:
+        checked_terms(*X.shape, self.degree, "model.design.degree")
+        return with_bias(self.scaling.apply(polynomial(X, self.degree)))

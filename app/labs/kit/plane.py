@@ -1,0 +1,111 @@
+"""The flat picture of a table, whatever its number of features."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms.arrays import Matrix
+from algorithms.features import Scaling, learn_scaling
+from app.datasets.dataset import Dataset, Rows
+from app.engine.layers import Field, Layer, Points
+from app.engine.views import Axis, Plot, Sketch
+from app.labs.kit.drawing import MOST_POINTS, Grid, padded, sample, sample_note
+from app.labs.kit.words import percent
+
+MOST_NAMED_CLASSES = 12
+
+
+class Plane:
+    """Two features are the axes. One is spread out vertically. More are seen along their two widest directions."""
+
+    def __init__(self, data: Dataset, scaling: Scaling | None = None, most_points: int = MOST_POINTS) -> None:
+        """`scaling` says in which units the widest directions are found; by default, standardised ones."""
+        self.data = data
+        self.n = data.train.X.shape[1]
+        self.most_points = most_points
+        self.drawn = sample(len(data.train.X), most_points)
+        """The training rows that are drawn."""
+        self.rows = data.train.take(self.drawn)
+        self.notes = [sample_note(len(self.drawn), len(data.train.X))]
+        if self.n > 2:
+            self._look_along_widest(scaling or learn_scaling(self.rows.X, alike=data.image is not None))
+        else:
+            self.titles = [*data.columns, "spread out, to be told apart"][:2]
+        self.xy = self.place(self.rows.X)
+        """Where the drawn rows are."""
+        every = np.concatenate([self.xy, *(self.place(rows.X) for rows in self._held_out().values())])
+        window = data.window or (*padded(every[:, 0]), *padded(every[:, 1]))
+        self.x, self.y = window[:2], window[2:]
+
+    def _look_along_widest(self, scaling: Scaling) -> None:
+        self._scaling = Scaling(self.rows.X.mean(axis=0), scaling.sigma)
+        centred = self._scaling.apply(self.rows.X)
+        # Subspace iteration: two directions cost far less than a whole SVD of wide data.
+        directions = np.random.default_rng(0).standard_normal((self.n, min(self.n, 8)))
+        for _ in range(6):
+            directions = np.linalg.qr(centred.T @ (centred @ directions)).Q
+        spread, turn = np.linalg.eigh((seen := centred @ directions).T @ seen)
+        widest = directions @ turn[:, :-3:-1]
+        self._directions = widest * np.sign(widest[np.abs(widest).argmax(axis=0), [0, 1]])
+        shares = np.maximum(spread[:-3:-1], 0) / (np.vdot(centred, centred) or 1)
+        self.titles = [f"principal component {i} ({percent(share)} of the variance)" for i, share in enumerate(shares, 1)]
+        self.notes.append(f"{self.n:,} features, flattened onto their two widest directions.")
+
+    def project(self, X: Matrix) -> Matrix:
+        """Rows in the data's units as points of the plane."""
+        if self.n > 2:
+            return self._scaling.apply(X) @ self._directions
+        return X if self.n == 2 else np.column_stack([X, np.zeros(len(X))])
+
+    def lift(self, points: Matrix) -> Matrix:
+        """Points of the plane as rows in the data's units."""
+        return self._scaling.undo(points @ self._directions.T) if self.n > 2 else points[:, : self.n]
+
+    def place(self, X: Matrix) -> Matrix:
+        """Like `project`, for examples, which must not hide each other."""
+        points = self.project(X)
+        if self.n == 1:
+            points[:, 1] = np.random.default_rng(0).uniform(-1, 1, len(X))
+        return points
+
+    def grid(self, cells: int) -> Grid:
+        return Grid.over(self.x, self.y, cells)
+
+    def field(self, id: str, **style: Any) -> Field:
+        return Field(id=id, extent=[*self.x, *self.y], **style)
+
+    def _held_out(self) -> dict[str, Rows]:
+        splits = {name: rows for name, rows in self.data.splits.items() if name != "train"}
+        return {name: rows.take(sample(len(rows.X), self.most_points // 2)) for name, rows in splits.items()}
+
+    @property
+    def point_size(self) -> float:
+        return 4.5 if len(self.drawn) <= 150 else 3.5 if len(self.drawn) <= 600 else 2.2
+
+    def examples(self, held_out_hidden: bool = False) -> list[Layer]:
+        """The training rows by class, and hollow marks for any that are held out."""
+        classes = self.data.classes or []
+        names = [str(label) for label in classes] if len(classes) <= MOST_NAMED_CLASSES else []
+
+        def marks(xy: Matrix, rows: Rows, **style: Any) -> Points:
+            return Points(x=xy[:, 0], y=xy[:, 1], group=rows.y if classes else None, size=self.point_size, **style)
+
+        held_out = [
+            marks(self.place(rows.X), rows, id=f"{name}-examples", name=f"{name} rows", hollow=True, hidden=held_out_hidden)
+            for name, rows in self._held_out().items()
+        ]
+        return [marks(self.xy, self.rows, id="examples", groups=names, color="muted", outline="paper"), *held_out]
+
+    def plot(self, id: str, title: str, layers: Sequence[Layer], note: str = "", **more: Any) -> Plot:
+        own_axes = self.n <= 2 and all(feature.levels is None for feature in self.data.features)
+        return Plot(
+            id=id,
+            title=title,
+            x=Axis(self.titles[0], self.x),
+            y=Axis(self.titles[1], self.y, hidden=self.n == 1),
+            layers=layers,
+            note=" ".join(text for text in [*self.notes, note] if text),
+            sketch=Sketch(vertical="feature" if self.n == 2 else "nothing") if own_axes else None,
+            **more,
+        )

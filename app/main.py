@@ -1,0 +1,51 @@
+"""The application."""
+
+import os
+import sys
+from functools import partial
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+from starlette.middleware.gzip import GZipMiddleware
+from threadpoolctl import threadpool_limits
+
+from app.api import datasets, labs, pages, reference, static
+from app.api.errors import handle_errors
+from app.api.guard import Guard
+from app.engine.cache import AnswerCache
+from app.engine.scheduler import Scheduler
+from app.labs import all_labs
+
+
+def create_app() -> FastAPI:
+    # The number of BLAS threads changes results. The variable reaches SciPy's own BLAS, which is loaded later.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    threadpool_limits(1)
+    # A computing thread otherwise keeps the event loop waiting 5 ms at every turn.
+    sys.setswitchinterval(0.001)
+    all_labs()
+
+    app: FastAPI = FastAPIOffline(
+        title="mlscope",
+        version=version("mlscope"),
+        description="Run the algorithms of Andrew Ng's Machine Learning course and get every state as JSON.",
+        docs_url=None,
+        redoc_url=None,
+        static_url="/swagger",
+    )
+    app.openapi = partial(reference.document, app)  # type: ignore[method-assign]
+    app.state.scheduler = Scheduler()
+    app.state.cache = AnswerCache()
+    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(Guard)
+    handle_errors(app)
+
+    @app.get("/healthz", tags=["Server"])
+    async def health() -> dict[str, int]:
+        """200 when ready, with the number of requests that this worker is computing."""
+        return {"runs": app.state.scheduler.runs}
+
+    for module in (labs, datasets, pages, static):
+        app.include_router(module.router)
+    return app
