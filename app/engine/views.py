@@ -13,7 +13,8 @@ class Axis:
     title: str = ""
     range: Sequence[float] | None = None
     """None fits every frame of the run, so that the axis holds still during playback."""
-    log: bool = False
+    log: bool | Literal["auto"] = False
+    """`auto` is logarithmic if the values are positive and span several powers of ten."""
     ticks: Sequence[tuple[float, str]] = ()
     hidden: bool = False
 

@@ -1,0 +1,263 @@
+"""Fitting a vector θ to a design matrix: what linear and logistic regression have in common."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any, Literal, TypeVar, cast
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Objective, Vector
+from algorithms.descent import Step
+from algorithms.features import penalties
+from app.datasets.dataset import Dataset
+from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Saved
+from app.engine.maths import Formula
+from app.engine.messages import Note
+from app.engine.model import Model
+from app.engine.params import Number, Params, knob
+from app.errors import Refusal
+from app.labs.kit import solvers
+from app.labs.kit.design import Degree, Design, Scale, design_bytes, term_names
+from app.labs.kit.solvers import SOLVER_LABELS, SolverName
+from app.labs.kit.words import counted, number, rounded_down
+from app.schema import Shape
+
+SHOWN_THETAS = 4
+CLOSE_ENOUGH = 1e-6
+"""A run has reached its optimum if its cost is above it by less than this share."""
+
+
+class FitParams(Params):
+    scale: Scale
+    """Subtract each feature's mean and divide by its deviation, so that one α suits every θ."""
+    test_share: solvers.TestShare
+    """Rows that are never trained on, to measure how well the model does on new ones."""
+    degree: Degree
+    """Add every product of the features up to this degree."""
+    lam: solvers.Lambda
+    """The penalty on large θ₁ … θₙ. More of it makes a smoother model."""
+    solver: str = knob("gradient_descent", "Solver")
+    alpha: solvers.Alpha
+    """The length of a step per unit of slope. Left empty, one is chosen that is sure to converge."""
+    iterations: int = knob(
+        5000, "Iterations", ge=0, le=solvers.MOST_ITERATIONS, slider=(1, 20_000), log=True, when=solvers.ITERATING
+    )
+    """The most steps to take. 0 evaluates the start."""
+    tolerance: solvers.Tolerance
+    """Stop once a step changes the cost by less than this share of it. 0 never stops early."""
+    initial_theta: list[Number] | None = knob(None, "Start from θ", advanced=True, follows_data=True)
+    """Bias first, in the space that is trained. Left empty, every θ starts at 0."""
+
+
+class FitResult(Shape):
+    theta: list[float]
+    """Bias first, for the mapped and scaled features."""
+    theta_unscaled: list[float]
+    """The same model for the mapped features in the data's own units."""
+    terms: list[str]
+    """What each θ multiplies."""
+    cost: float
+    """J(θ), with its penalty."""
+    gradient: list[float]
+    iterations: int
+    train_error: float
+    """The cost without the penalty."""
+    test_error: float | None
+
+
+class ThetaModel(Model):
+    design: Design
+    theta: list[float]
+
+    def outputs(self, X: Matrix) -> Vector:
+        return self.design.apply(X) @ np.array(self.theta)
+
+
+P = TypeVar("P", bound=FitParams)
+START, UPDATE = Phase("start"), Phase("update")
+
+
+class Fit(Experiment[Dataset, P, Step]):
+    exhausted = "converged"
+    steepest = 1.0
+    """The most that one example's cost can curve, as a function of θᵀx."""
+    best_solver: str
+    """The one to offer when a run stops short."""
+
+    def __init__(self, data: Dataset, params: P, seed: int) -> None:
+        super().__init__(data.split(seed, params.test_share), params, seed)
+        self.length = params.iterations
+        self.design, self.X = Design.learn(self.data, params.degree, params.scale)
+        self.y: Vector = self.data.train.labels.astype(float)
+        self.size = self.X.shape[1]
+        self.gram = self.X.T @ self.X
+        self.start = self.initial_theta()
+        self.typical_cost = self.cost_of(self.X, self.y, 0)(np.zeros(self.size))[0]
+        self._curvatures: dict[float, Vector] = {}
+
+    @classmethod
+    def memory(cls, data: Dataset, params: P) -> float:
+        size = design_bytes(data, params.degree)
+        return 4 * size + 64 * len(data.train.X) + 64 * (size / 8 / len(data.train.X)) ** 2
+
+    @abstractmethod
+    def cost_of(self, X: Matrix, y: Vector, lam: float | Vector) -> Objective: ...
+
+    @abstractmethod
+    def excess(self, state: Step) -> float:
+        """How far the cost is above its minimum."""
+
+    @property
+    def lam(self) -> float | Vector:
+        return self.params.lam
+
+    def initial_theta(self) -> Vector:
+        given = self.params.initial_theta
+        if given is not None and len(given) != self.size:
+            message = f"This model has {self.size} parameters, bias included, and the start has {len(given)}."
+            raise Refusal("params.initial_theta", message)
+        return np.zeros(self.size) if given is None else np.array(given, dtype=float)
+
+    @property
+    def curvatures(self) -> Vector:
+        """The most that J curves along each of its principal directions, smallest first."""
+        if self.params.lam not in self._curvatures:
+            hessian = (self.steepest * self.gram + np.diag(penalties(self.lam, self.size))) / len(self.X)
+            self._curvatures[self.params.lam] = np.linalg.eigvalsh(hessian)
+        return self._curvatures[self.params.lam]
+
+    @property
+    def safe_alpha(self) -> float:
+        """Half the rate at which descent would start to diverge."""
+        return rounded_down(1 / self.curvatures[-1])
+
+    @property
+    def alpha(self) -> float:
+        return self.params.alpha or self.safe_alpha
+
+    @property
+    def descending(self) -> bool:
+        return self.params.solver == "gradient_descent"
+
+    def chosen(self) -> dict[str, Any]:
+        return {"alpha": self.alpha} if self.descending else {}
+
+    def states(self) -> Iterator[Step]:
+        return self.resume({"theta": self.start})
+
+    def save(self, state: Step) -> Saved:
+        return {"theta": state.theta}
+
+    def resume(self, saved: Saved) -> Iterator[Step]:
+        objective = self.cost_of(self.X, self.y, self.lam)
+        return solvers.solve(cast(SolverName, self.params.solver), objective, saved["theta"], self.alpha)
+
+    def phase(self, state: Step) -> Phase:
+        return START if state.theta is self.start else UPDATE
+
+    def measure(self, state: Step) -> dict[str, float]:
+        return {"cost": state.cost}
+
+    def stop(self, before: Step, state: Step) -> Literal["converged", "diverged"] | None:
+        if state.cost > before.cost and state.cost > 1e6 * max(self.typical_cost, 1):
+            return "diverged"
+        settled = solvers.has_settled(before.cost, state.cost, self.params.tolerance, self.typical_cost)
+        return "converged" if settled else None
+
+    def update_formula(self) -> Formula:
+        if not self.descending:
+            rule = solvers.solver_formula(cast(SolverName, self.params.solver))
+            return rule._replace(latex=rule.latex + "\n" + r"\lVert \nabla J \rVert = \slot{slope}")
+        lines = [r"\theta_j := \theta_j - \alpha \frac{\partial J}{\partial \theta_j}"] + [
+            rf"\theta_{j} := \slot{{theta.{j}}} - \slot{{alpha}} \cdot \slot{{gradient.{j}}}"
+            for j in range(min(self.size, SHOWN_THETAS))
+        ]
+        return Formula("The next update", "\n".join(lines + [r"\vdots"] * (self.size > SHOWN_THETAS)), ("update",))
+
+    def theta_sum(self) -> str:
+        """θᵀx with this step's numbers, as far as there is room."""
+        terms = [r"\slot{theta.0}", *(rf"\slot{{theta.{j}}} \, x_{j}" for j in range(1, min(self.size, 3)))]
+        return " + ".join(terms if self.size <= 3 else [*terms[:2], r"\cdots"])
+
+    def penalty_term(self) -> str:
+        return "\n" + r"{} + \frac{\lambda}{2m} \sum_{j \geq 1} \theta_j^2" if self.params.lam else ""
+
+    def figures(self, state: Step) -> dict[str, Any]:
+        return {"alpha": self.alpha} if self.descending else {"slope": np.linalg.norm(state.gradient)}
+
+    def fitted(self, outcome: Outcome[Step]) -> dict[str, Any]:
+        """The fields of `FitResult`."""
+        theta, test = outcome.state.theta, self.data.test
+        return {
+            "theta": theta.tolist(),
+            "theta_unscaled": self.design.scaling.unscale_theta(theta).tolist(),
+            "terms": term_names(self.data.columns, self.params.degree),
+            "cost": outcome.state.cost,
+            "gradient": outcome.state.gradient.tolist(),
+            "iterations": outcome.step,
+            "train_error": self.cost_of(self.X, self.y, 0)(theta)[0],
+            "test_error": test and self.cost_of(self.design.apply(test.X), test.labels, 0)(theta)[0],
+        }
+
+    def notes(self, outcome: Outcome[Step]) -> list[Note]:
+        if outcome.step == 0 and outcome.reason != "diverged":
+            return []
+        if note := self._too_fast(outcome):
+            return [note]
+        excess = self.excess(outcome.state)
+        if excess > CLOSE_ENOUGH * max(outcome.state.cost, 1e-9 * self.typical_cost):
+            return [self._stopped_short(outcome, excess)]
+        return [Note(text=f"{SOLVER_LABELS[self.params.solver]} reached the minimum in {counted(outcome.step, 'step')}.")]
+
+    def _too_fast(self, outcome: Outcome[Step]) -> Note | None:
+        costs = np.array(outcome.series["cost"])
+        rises = np.flatnonzero(costs[1:] > costs[:-1] * (1 + 1e-9) + 1e-20 * self.typical_cost) + 1
+        still_rising = len(rises) and rises[-1] >= len(costs) - 10 and self.alpha > self.safe_alpha
+        if not self.descending or not (outcome.reason == "diverged" or still_rising):
+            return None
+        began = f"The cost rose at step {outcome.at[rises[0]]:,.0f}" if len(rises) else "The cost overflowed"
+        ending = "lands higher on the other side" if outcome.reason == "diverged" else "never settles"
+        return Note(
+            text=f"{began}: α = {number(self.alpha)} is too large, so each step jumps over the minimum and {ending}. "
+            f"Any α below {number(2 / self.curvatures[-1], 3)} is sure to converge here.",
+            level="warning",
+            fix={"alpha": self.safe_alpha},
+            label=f"Use α = {number(self.safe_alpha)}",
+        )
+
+    def _stopped_short(self, outcome: Outcome[Step], excess: float) -> Note:
+        how = f"After {counted(outcome.step, 'step')} the cost is still about {number(excess, 2)} above its minimum."
+        if outcome.reason == "converged":
+            how = f"The steps became too small to count at step {outcome.step:,}, but this is not the minimum: "
+            how += f"the cost could fall by about {number(excess, 2)} more."
+        stretched = self.curvatures[-1] > 100 * self.curvatures[0]
+        fix: dict[str, Any]
+        if self.descending and self.alpha < self.safe_alpha / 20:
+            why, label, fix = "α is too small.", f"Use α = {number(self.safe_alpha)}", {"alpha": self.safe_alpha}
+            fix["tolerance"] = min(self.params.tolerance, 1e-12)
+        elif stretched and not self.params.scale:
+            why, label = "The features differ so much in size that the bowl is a narrow valley.", "Scale the features"
+            fix = {"scale": True, "alpha": None, "initial_theta": None}
+        elif self.params.solver != self.best_solver:
+            why, label = "Another solver gets there sooner.", f"Switch to {SOLVER_LABELS[self.best_solver]}"
+            fix = {"solver": self.best_solver}
+        else:
+            why, label = "It needs more steps.", "Run for longer"
+            fix = {"iterations": min(10 * self.length, solvers.MOST_ITERATIONS), "tolerance": 0}
+        return Note(text=f"{how} {why}", level="warning", fix=fix, label=label)
+
+    def recipe_with(self, outcome: Outcome[Step], imports: str, objective: str, steps: str | None = None) -> Recipe:
+        """`objective` and `steps` are expressions in X, y, lam and theta."""
+        if steps is None:
+            solver_import, steps = solvers.solver_call(cast(SolverName, self.params.solver), self.alpha)
+            imports += f"\n{solver_import}"
+        scaling = f"X = learn_scaling(X, alike={self.data.image is not None}).apply(X)\n" if self.params.scale else ""
+        code = (
+            f"from itertools import islice\n\n{imports}\n"
+            "from algorithms.features import learn_scaling, polynomial, with_bias\n\n"
+            f"X = polynomial(X, degree={self.params.degree})\n{scaling}X = with_bias(X)\n"
+            f"objective = {objective}\n"
+            f"states = list(islice({steps}, {outcome.step + 1}))\n"
+            "theta = states[-1].theta"
+        )
+        return Recipe(code, {"X": self.data.train.X, "y": self.y, "lam": self.lam, "theta": self.start}, "theta")

@@ -1,0 +1,78 @@
+"""Choosing and stopping a solver: the parameters, rules and words that every lab with an objective shares."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from algorithms.arrays import Objective, Vector
+from algorithms.descent import Step, gradient_descent
+from algorithms.library_solvers import minimise
+from app.engine.layers import Curve
+from app.engine.listing import Listing
+from app.engine.maths import Formula
+from app.engine.params import knob
+from app.engine.views import Axis, Plot
+
+SolverName = Literal["gradient_descent", "cg", "bfgs", "lbfgs"]
+SOLVER_LABELS = {
+    "gradient_descent": "Gradient descent",
+    "normal_equation": "Normal equation",
+    "cg": "Conjugate gradient",
+    "bfgs": "BFGS",
+    "lbfgs": "L-BFGS",
+}
+DESCENDING = {"solver": ["gradient_descent"]}
+ITERATING = {"solver": ["gradient_descent", "cg", "bfgs", "lbfgs"]}
+MOST_ITERATIONS = 1_000_000
+
+Lambda = Annotated[
+    float,
+    knob(0, "Regularisation", symbol="λ", group="Model", alias="lambda", ge=0, le=1e12, slider=(1e-4, 1e3), log=True, live=True),
+]
+Alpha = Annotated[
+    float | None,
+    knob(None, "Learning rate", symbol="α", gt=0, le=1e6, slider=(1e-4, 10), log=True, live=True, when=DESCENDING),
+]
+Tolerance = Annotated[
+    float, knob(1e-12, "Tolerance", ge=0, le=1, slider=(1e-12, 0.1), log=True, live=True, advanced=True, when=ITERATING)
+]
+TestShare = Annotated[float, knob(0, "Share held out for testing", group="Data", ge=0, le=0.9, advanced=True)]
+
+
+def solve(solver: SolverName, objective: Objective, theta: Vector, alpha: float) -> Iterator[Step]:
+    if solver == "gradient_descent":
+        return gradient_descent(objective, theta, alpha)
+    return minimise(objective, theta, solver)
+
+
+def solver_call(solver: SolverName, alpha: float) -> tuple[str, str]:
+    """For a recipe: the import, and the expression that steps from `objective` and `theta`."""
+    if solver == "gradient_descent":
+        return "from algorithms.descent import gradient_descent", f"gradient_descent(objective, theta, alpha={alpha!r})"
+    return "from algorithms.library_solvers import minimise", f"minimise(objective, theta, {solver!r})"
+
+
+def solver_listing(solver: SolverName) -> Listing:
+    if solver == "gradient_descent":
+        return Listing(gradient_descent, {"update": "theta - alpha"})
+    return Listing(minimise, {"update": "minimize(evaluate"})
+
+
+def solver_formula(solver: SolverName) -> Formula:
+    rules = {
+        "gradient_descent": r"\theta := \theta - \alpha \nabla J(\theta)",
+        "cg": "d := -\\nabla J(\\theta) + \\beta d\n\\theta := \\theta + t d",
+        "bfgs": "B \\approx (\\nabla^2 J)^{-1}\n\\theta := \\theta - t B \\nabla J(\\theta)",
+        "lbfgs": "B \\approx (\\nabla^2 J)^{-1} \\text{, from ten steps}\n\\theta := \\theta - t B \\nabla J(\\theta)",
+    }
+    searched = "" if solver == "gradient_descent" else ": t is found by a line search"
+    return Formula(SOLVER_LABELS[solver] + searched, rules[solver], ("update",))
+
+
+def has_settled(before: float, cost: float, tolerance: float, typical: float = 1) -> bool:
+    """Whether the cost moved by less than this share of itself. A perfect fit is judged against a `typical` cost."""
+    return tolerance > 0 and abs(before - cost) <= tolerance * max(cost, 1e-14 * typical)
+
+
+def cost_plot(*more: Curve, slot: Literal["top", "bottom"] = "top") -> Plot:
+    cost = Curve(y="cost", color="model", name="training" if more else "")
+    return Plot(id="cost", title="Cost", slot=slot, x=Axis("step"), y=Axis("cost J", log="auto"), layers=[cost, *more])

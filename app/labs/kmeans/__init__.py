@@ -1,0 +1,28 @@
+"""k-means."""
+
+from app.datasets.tables import Tables
+from app.engine.lab import Lab, preset
+from app.labs.kmeans.experiment import KMeans, KMeansModel, KMeansParams, KMeansResult
+
+LAB = Lab(
+    id="kmeans",
+    title="k-means",
+    week=8,
+    summary="Find groups without labels: assign each example to its nearest centroid, move each centroid, repeat.",
+    data=Tables("unlabelled", ("penguins", "blobs", "shirts", "stripes", "moons", "circle", "tumours", "houses")),
+    params=KMeansParams,
+    experiment=KMeans,
+    result=KMeansResult,
+    model=KMeansModel,
+    metric="distortion",
+    pace=2,
+    presets=[
+        preset("local-optimum", "A local optimum", "From an unlucky start two centroids share a group, and no step can free them.", "blobs", k=5, init="random", restarts=1, seed=0),
+        preset("restarts", "Restarts escape it", "The same start beside eleven others: keep the one with the lowest distortion.", "blobs", k=5, init="random", restarts=12, seed=0),
+        preset("elbow", "The elbow", "Distortion falls steeply until K is the number of groups, and slowly after.", "blobs", k=5, elbow=True),
+        preset("empty", "An empty cluster", "A centroid that no example is nearest to has no mean, so it is moved to where it is needed most.", "blobs", k=5, initial_centroids=[[0, 0], [1, 0], [0, 1], [1, 1], [9, 9]]),
+        preset("stripes", "Shapes that it gets wrong", "k-means likes round groups, so it cuts across long ones.", "stripes", k=3, scale=False),
+        preset("penguins", "Penguins", "From four measurements and no labels, the clusters nearly match the three species.", {"name": "penguins", "features": ["bill length (mm)", "bill depth (mm)", "flipper length (mm)", "body mass (g)"]}, k=3),
+        preset("shirts", "Market segments", "There are no groups and no elbow here, yet three centroids make useful sizes: S, M and L.", "shirts", k=3, init="random", elbow=True),
+    ],
+)

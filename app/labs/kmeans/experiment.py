@@ -1,0 +1,288 @@
+"""k-means on one request."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, Literal
+
+import numpy as np
+
+from algorithms.arrays import Indices, Matrix
+from algorithms.features import Scaling, learn_scaling, no_scaling
+from algorithms.kmeans import closest, distortion, kmeans, kmeans_plus_plus, means, random_examples
+from app.datasets.dataset import Dataset
+from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.listing import Listing
+from app.engine.maths import Formula
+from app.engine.messages import Note
+from app.engine.model import Model
+from app.engine.params import Number, Params, Point, knob
+from app.engine.views import View
+from app.errors import Refusal
+from app.labs.kit.design import Scale
+from app.labs.kit.drawing import sample
+from app.labs.kit.words import counted, number, percent
+from app.labs.kmeans.pictures import Pictures
+from app.labs.kmeans.starts import TIE, Starts, side_by_side
+from app.schema import Shape
+
+MOST_K = 100
+SEEDING_CELLS = 100_000
+"""Starts are picked from a sample of about this many cells, so that large data does not delay the first frame."""
+ELBOW_CELLS = 4000
+INITS = {"kmeans++": kmeans_plus_plus, "random": random_examples}
+
+
+class KMeansParams(Params):
+    scale: Scale
+    """Measure distance in deviations, so that no feature counts for more because of its unit."""
+    k: int = knob(3, "Clusters", symbol="K", group="Model", ge=1, le=MOST_K, slider=(1, 12), live=True)
+    """How many centroids. Changed mid-run, the last are dropped or new ones join at the worst-served examples."""
+    elbow: bool = knob(False, "Show the elbow curve", group="Model")
+    """Also cluster with each K up to 10, and plot the lowest distortion of each."""
+    init: Literal["kmeans++", "random"] = knob(
+        "kmeans++", "Start from", labels={"kmeans++": "k-means++", "random": "Random examples"}
+    )
+    """k-means++ picks examples that are far apart."""
+    restarts: int = knob(10, "Starts", ge=1, le=100, slider=(1, 20))
+    """Run from this many starts side by side, and keep the one with the lowest distortion."""
+    iterations: int = knob(300, "Iterations", ge=0, le=10_000, slider=(1, 300), log=True, advanced=True)
+    """The most rounds of assigning and moving. 0 evaluates the start."""
+    empty: Literal["relocate", "leave"] = knob(
+        "relocate", "An empty cluster", labels={"relocate": "Moves to the worst-served example", "leave": "Stays where it is"}, live=True, advanced=True
+    )
+    """What becomes of a centroid that no example is nearest to."""
+    initial_centroids: list[list[Number]] | None = knob(
+        None, "Start from centroids", min_length=1, max_length=MOST_K, advanced=True, follows_data=True
+    )
+    """One start, a row for each centroid, in the data's units. Their number sets K."""
+    placed: list[Point] | None = knob(None, "Placed centroids", min_length=1, max_length=MOST_K, hidden=True, follows_data=True)
+    """One start, as points of the picture. Their number sets K."""
+
+
+class KMeansResult(Shape):
+    centroids: list[list[float]]
+    """Of the best start, in the data's units."""
+    assignments: list[int]
+    """Each row's nearest centroid, counted from 0."""
+    sizes: list[int]
+    distortion: float
+    """The mean squared distance to the nearest centroid, in scaled units if the features are scaled."""
+    iterations: int
+    best_start: int
+    """Counted from 0."""
+    distortions: list[float]
+    """Of every start."""
+    elbow: list[float]
+    """If asked for, the lowest distortion for K = 1, 2, …"""
+
+
+class KMeansModel(Model):
+    centroids: list[list[float]]
+    sigma: list[float]
+    """The unit in which each feature's distance is measured."""
+
+    def outputs(self, X: Matrix) -> Indices:
+        return closest(X / self.sigma, np.array(self.centroids) / self.sigma)
+
+
+class KMeans(Experiment[Dataset, KMeansParams, Starts]):
+    exhausted = "converged"
+
+    def __init__(self, data: Dataset, params: KMeansParams, seed: int) -> None:
+        super().__init__(data, params, seed)
+        self.length = params.iterations
+        X = data.train.X
+        self.scaling: Scaling = learn_scaling(X, alike=data.image is not None) if params.scale else no_scaling(X.shape[1])
+        self.X = np.asfortranarray(self.scaling.apply(X))
+        self.pictures = Pictures(data, self.scaling, 1 if params.initial_centroids or params.placed else params.restarts)
+        self.given = self._given_start()
+        self.first_k = self.k = params.k if self.given is None else len(self.given)
+        if self.given is None and self.k > len(X):
+            raise Refusal("params.k", f"{counted(len(X), 'example')} cannot make {self.k} clusters.")
+        self.elbow = self._elbow() if params.elbow else []
+
+    @classmethod
+    def memory(cls, data: Dataset, params: KMeansParams) -> float:
+        return 5 * data.nbytes + len(data.train.X) * (12 * params.restarts + 48)
+
+    def _given_start(self) -> Matrix | None:
+        n = self.X.shape[1]
+        if (rows := self.params.initial_centroids) is not None:
+            if any(len(row) != n for row in rows):
+                raise Refusal("params.initial_centroids", f"Each centroid needs {counted(n, 'number')}, one for each feature.")
+            return self.scaling.apply(np.array(rows, dtype=float))
+        placed = self.params.placed
+        return self.scaling.apply(self.pictures.plane.lift(np.array(placed, dtype=float))) if placed else None
+
+    def _elbow(self) -> list[float]:
+        """The best of a few starts for each K. They run on a sample; their distortion is measured on every row."""
+        X = self.X[sample(len(self.X), max(ELBOW_CELLS // self.X.shape[1], 200))]
+        rng = np.random.default_rng(self.seed)
+        curve = []
+        for k in range(1, min(10, len(X)) + 1):
+            ends = (deque(islice(kmeans(X, kmeans_plus_plus(X, k, rng)), 60), maxlen=1)[0] for _ in range(3))
+            mu = min(ends, key=lambda end: end.distortion).mu
+            curve.append(distortion(self.X, mu, closest(self.X, mu)))
+        return curve
+
+    def chosen(self) -> dict[str, Any]:
+        return {} if self.given is None else {"k": self.k, "restarts": 1}
+
+    def changed(self, params: KMeansParams) -> "KMeans":
+        twin = super().changed(params)
+        twin.k = self.k if params.k == self.params.k else params.k
+        return twin
+
+    def first_centroids(self) -> Iterator[Matrix]:
+        if self.given is not None:
+            yield self.given
+            return
+        rng, (m, n) = np.random.default_rng(self.seed), self.X.shape
+        most = max(SEEDING_CELLS // n, 1000)
+        for _ in range(self.params.restarts):
+            pool = self.X if m <= most else self.X[rng.choice(m, most, replace=False)]
+            yield INITS[self.params.init](pool, self.first_k, rng)
+
+    def states(self) -> Iterator[Starts | None]:
+        centroids = []
+        for mu in self.first_centroids():
+            centroids.append(mu)
+            yield None
+        yield from self.resume({"centroids": np.array(centroids)})
+
+    def save(self, state: Starts) -> Saved:
+        return {"centroids": np.array([start.mu for start in state.all])}
+
+    def resume(self, saved: Saved) -> Iterator[Starts | None]:
+        return side_by_side(self.X, [self._resized(mu) for mu in saved["centroids"]], self.params.empty == "relocate")
+
+    def _resized(self, mu: Matrix) -> Matrix:
+        if len(mu) >= self.k:
+            return mu[: self.k]
+        # Copies of a centroid lose every tie, so they are empty, and `means` relocates them.
+        grown = np.concatenate([mu, np.tile(mu[0], (self.k - len(mu), 1))])
+        return np.concatenate([mu, means(self.X, grown, closest(self.X, mu))[len(mu) :]])
+
+    def phase(self, state: Starts) -> Phase:
+        return Phase(state.phase, 1 if state.completes_step else 0.5 if state.phase == "assign" else 0.9)
+
+    def measure(self, state: Starts) -> dict[str, float]:
+        tracks = {f"{name}/distortion": start.distortion for name, start in zip(self._tracks(state), state.all, strict=False)}
+        return {"distortion": state.all[state.followed].distortion, **tracks}
+
+    @staticmethod
+    def _tracks(state: Starts) -> list[str]:
+        return [f"start {i + 1}" for i in range(len(state.all))] if len(state.all) > 1 else []
+
+    def stop(self, before: Starts, state: Starts) -> Literal["converged"] | None:
+        return "converged" if all(start.settled for start in state.all) else None
+
+    def views(self) -> Sequence[View]:
+        return self.pictures.views(self.k, self.elbow)
+
+    def formulas(self) -> Sequence[Formula]:
+        def row(k: int) -> str:
+            values = [rf"\slot{{centroids.{k}.{j}}}" for j in range(min(self.X.shape[1], 2))]
+            values += [r"\ldots"] * (self.X.shape[1] > 2)
+            return rf"\mu_{k + 1} = (" + r", \, ".join(values) + ")"
+
+        rows = [row(k) for k in range(min(self.k, 4))] + [r"\vdots"] * (self.k > 4)
+        assign = r"c^{(i)} := \underset{k}{\text{arg min}} \; \lVert x^{(i)} - \mu_k \rVert^2"
+        move = r"\mu_k := \text{mean of the } x^{(i)} \text{ with } c^{(i)} = k"
+        cost = r"J = \frac{1}{m} \sum_{i=1}^m \lVert x^{(i)} - \mu_{c^{(i)}} \rVert^2" + "\n" + r"{} = \slot{distortion}"
+        return [
+            Formula("Assign each example", assign, ("assign",)),
+            Formula("Move each centroid", "\n".join([move, *rows]), ("move",)),
+            Formula("Distortion" + ", in scaled units" * self.params.scale, cost, ("choose",)),
+        ]
+
+    def code(self) -> Sequence[Listing]:
+        loop = Listing(kmeans, {"assign": 'closest( | "assign"', "move": 'means( | "move"', "choose": "array_equal"})
+        start = [Listing(INITS[self.params.init], {"start": "return X["})] if self.given is None else []
+        return [loop, Listing(closest), Listing(means), *start]
+
+    def show(self, state: Starts, step: int, resolution: int) -> Shown:
+        numbers = [{"centroids": self.scaling.undo(start.mu), "distortion": start.distortion} for start in state.all]
+        start = state.all[state.followed]
+        sizes = np.bincount(start.c, minlength=len(start.mu))
+        tracks = dict(zip(self._tracks(state), numbers, strict=False))
+        text = f"{self._caption(state, int((sizes == 0).sum()))} Distortion {number(start.distortion)}."
+        return Shown(numbers[state.followed] | {"sizes": sizes}, text, self.pictures.at(state), tracks=tracks)
+
+    def _caption(self, state: Starts, empty: int) -> str:
+        start, moving = state.all[0], sum(not start.settled for start in state.all)
+        if state.phase == "choose":
+            return f"Start {state.best + 1} of {len(state.all)} has the lowest distortion, and is kept."
+        if state.phase == "start":
+            return f"The start: {counted(len(start.mu), 'centroid')}, and no example assigned yet."
+        if start.settled:
+            return "No centroid moves any more" + (f"; waiting for {counted(moving, 'other start')}." if moving else ".")
+        if state.phase == "assign":
+            return "Assign: each example joins its nearest centroid" + (f", and {empty} gets none." if empty else ".")
+        relocated = empty and self.params.empty == "relocate"
+        return "Move: each centroid goes to the mean of its examples" + (", an empty one to the worst-served example." if relocated else ".")
+
+    def model(self, state: Starts) -> KMeansModel:
+        centroids = self.scaling.undo(state.all[state.best].mu).tolist()
+        return KMeansModel(features=self.data.features, centroids=centroids, sigma=self.scaling.sigma.tolist())
+
+    def result(self, outcome: Outcome[Starts]) -> KMeansResult:
+        state = outcome.state
+        mu = state.all[state.best].mu
+        c = closest(self.X, mu)
+        return KMeansResult(
+            centroids=self.scaling.undo(mu).tolist(),
+            assignments=c.tolist(),
+            sizes=np.bincount(c, minlength=len(mu)).tolist(),
+            distortion=distortion(self.X, mu, c),
+            iterations=outcome.step,
+            best_start=state.best,
+            distortions=[start.distortion for start in state.all],
+            elbow=self.elbow,
+        )
+
+    def notes(self, outcome: Outcome[Starts]) -> list[Note]:
+        state, notes = outcome.state, []
+        best = state.all[state.best]
+        if outcome.step == 0:
+            return []
+        if empty := len(best.mu) - len(np.unique(best.c)):
+            fix = {"empty": "relocate"} if self.params.empty == "leave" else None
+            text = f"{counted(empty, 'centroid')} ended with no examples, so there are fewer than K clusters."
+            notes.append(Note(text=text, level="warning", fix=fix, label=fix and "Relocate empty centroids"))
+        if outcome.reason != "converged":
+            text = f"Centroids were still moving when the run stopped. The result is start {state.best + 1}, the best so far."
+            more = {"iterations": min(max(300, 10 * self.length), 10_000)}
+            return [*notes, Note(text=text, level="warning", fix=more, label="Run until they settle")]
+        notes.append(self._on_starts(state, outcome.step))
+        if self.data.classes and (y := self.data.train.y) is not None:
+            commonest = sum(np.bincount(y[best.c == k]).max() for k in np.unique(best.c))
+            text = f"It never saw “{self.data.target}”, yet {percent(commonest / len(y))} of rows share their cluster's commonest."
+            notes.append(Note(text=text))
+        return notes
+
+    def _on_starts(self, state: Starts, steps: int) -> Note:
+        if len(state.all) > 1:
+            lowest = state.all[state.best].distortion
+            tied = sum(start.distortion <= lowest * (1 + TIE) for start in state.all)
+            rest = "." if tied == len(state.all) else "; the others stuck in a local optimum."
+            return Note(text=f"{tied} of {len(state.all)} starts reached the lowest distortion, {number(lowest)}{rest}")
+        return Note(
+            text=f"Settled after {counted(steps, 'step')}. One start finds a local optimum, and another may do better.",
+            fix={"restarts": 10, "k": self.k, "initial_centroids": None, "placed": None},
+            label="Try 10 starts",
+        )
+
+    def recipe(self, outcome: Outcome[Starts]) -> Recipe:
+        scaling = f"learn_scaling(X, alike={self.data.image is not None})" if self.params.scale else "no_scaling(X.shape[1])"
+        code = (
+            "from itertools import islice\n\n"
+            "from algorithms.features import learn_scaling, no_scaling\n"
+            "from algorithms.kmeans import kmeans\n\n"
+            f"scaling = {scaling}\n"
+            "# mu is where the best start began. Each step has two phases.\n"
+            f"states = list(islice(kmeans(scaling.apply(X), mu, {self.params.empty == 'relocate'}), {2 * outcome.step}))\n"
+            "centroids = scaling.undo(states[-1].mu if states else mu)"
+        )
+        return Recipe(code, {"X": self.data.train.X, "mu": outcome.state.all[outcome.state.best].trail[0]}, "centroids")

@@ -1,0 +1,73 @@
+"""Several starts of k-means, stepping side by side."""
+
+from collections.abc import Generator, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Indices, Matrix
+from algorithms.kmeans import Clusters, closest, distortion, kmeans
+
+TIE = 1e-9
+"""Starts that reach the same clusters differ by rounding alone."""
+
+
+class Start(NamedTuple):
+    mu: Matrix
+    c: Indices
+    distortion: float
+    trail: tuple[Matrix, ...]
+    """Where the centroids have been."""
+    settled: bool = False
+
+
+class Starts(NamedTuple):
+    phase: Literal["start", "assign", "move", "choose"]
+    all: tuple[Start, ...]
+    completes_step: bool = True
+
+    @property
+    def best(self) -> int:
+        lowest = min(start.distortion for start in self.all)
+        return next(i for i, start in enumerate(self.all) if start.distortion <= lowest * (1 + TIE))
+
+    @property
+    def followed(self) -> int:
+        """The main view stays with the first start until all have settled, since no one knows the best before."""
+        return self.best if self.phase == "choose" else 0
+
+
+def side_by_side(X: Matrix, centroids: Sequence[Matrix], relocate: bool) -> Generator[Starts | None, None, None]:
+    """Each phase of all the starts; one that has settled waits for the rest. None marks a moment to pause."""
+    starts = []
+    for mu in centroids:
+        c = closest(X, mu)
+        starts.append(Start(mu, _small(c), distortion(X, mu, c), (mu,)))
+        yield None
+    yield Starts("start", tuple(starts))
+    runs = [kmeans(X, mu, relocate) for mu in centroids]
+    while True:
+        yield from _advance(starts, runs)
+        yield Starts("assign", tuple(starts), completes_step=False)
+        yield from _advance(starts, runs)
+        done = all(start.settled for start in starts)
+        yield Starts("move", tuple(starts), completes_step=not (done and len(starts) > 1))
+        if done:
+            break
+    if len(starts) > 1:
+        yield Starts("choose", tuple(starts))
+
+
+def _advance(starts: list[Start], runs: Sequence[Iterator[Clusters]]) -> Iterator[None]:
+    for i, (start, run) in enumerate(zip(starts, runs, strict=True)):
+        if not start.settled:
+            phase, mu, c, cost = next(run)
+            settled = phase == "move" and np.array_equal(mu, start.mu)
+            trail = (*start.trail, mu) if phase == "move" else start.trail
+            starts[i] = Start(mu, _small(c) if phase == "assign" else start.c, cost, trail, settled)
+            yield None
+
+
+def _small(c: Indices) -> Indices:
+    """States of many starts are held at once, and K fits in a byte."""
+    return c.astype(np.uint8)

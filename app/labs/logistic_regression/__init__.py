@@ -1,0 +1,32 @@
+"""Logistic regression."""
+
+from app.datasets.tables import Tables
+from app.engine.lab import Lab, preset
+from app.labs.logistic_regression.experiment import LogisticModel, LogisticParams, LogisticRegression, LogisticResult
+
+CHIPS = {"degree": 6, "scale": False, "solver": "bfgs", "test_share": 0.3, "iterations": 600}
+SURE_AND_WRONG = {"initial_theta": [0, -14, -14], "alpha": 3, "iterations": 150}
+
+LAB = Lab(
+    id="logistic-regression",
+    title="Logistic regression",
+    week=3,
+    summary="Learn the chance that an example is in a class, and the boundary where it is even.",
+    data=Tables("binary", ("two-clouds", "tumours", "chips", "separable", "moons", "circle", "xor", "spiral")),
+    params=LogisticParams,
+    experiment=LogisticRegression,
+    result=LogisticResult,
+    model=LogisticModel,
+    metric="cost",
+    pace=10,
+    presets=[
+        preset("linear", "A linear boundary", "From a poor start, the boundary swings round and the colours sharpen.", "two-clouds", initial_theta=[1, 2, -2], alpha=0.5),
+        preset("tumours", "Benign or malignant", "Two measurements of a real tumour's cells sort about nine in ten of the held-out cases.", "tumours", test_share=0.25),
+        preset("underfit", "Degree 6, underfit", "A heavy penalty keeps every θ so small that even the training rows are misjudged.", "chips", **CHIPS, lam=100),
+        preset("well-fit", "Degree 6, well fit", "A light penalty leaves a smooth boundary that holds up on the test rows.", "chips", **CHIPS, lam=0.3),
+        preset("overfit", "Degree 6, overfit", "With no penalty the boundary bends round single examples, and the test rows pay for it.", "chips", **CHIPS),
+        preset("separable", "Separable data", "Once every example is right, a larger θ always costs less, so it grows without end.", "separable", iterations=3000),
+        preset("squared-error", "Squared error gets stuck", "Where the model is sure and wrong, squared error is flat, and descent barely moves.", "two-clouds", **SURE_AND_WRONG, loss="squared"),
+        preset("log-loss", "Log loss does not", "From the same start, the convex log loss always has a slope to follow.", "two-clouds", **SURE_AND_WRONG),
+    ],
+)

@@ -1,0 +1,148 @@
+"""Logistic regression on one request."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from algorithms.arrays import Array, Matrix, Objective, Vector
+from algorithms.descent import Step
+from algorithms.features import penalties
+from algorithms.logistic_regression import log_loss, sigmoid, sigmoid_squared_error
+from app.datasets.dataset import Dataset, Label
+from app.engine.experiment import Outcome, Recipe, Shown
+from app.engine.listing import Listing
+from app.engine.maths import Formula
+from app.engine.messages import Note
+from app.engine.params import knob
+from app.engine.views import View
+from app.labs.kit.fitting import Fit, FitParams, FitResult, ThetaModel
+from app.labs.kit.solvers import SOLVER_LABELS, SolverName, cost_plot, solver_listing
+from app.labs.kit.words import number, percent
+from app.labs.logistic_regression.pictures import Pictures
+
+
+class LogisticParams(FitParams):
+    solver: SolverName = knob("gradient_descent", "Solver", labels=SOLVER_LABELS)
+    """How the minimum is found."""
+    loss: Literal["log", "squared"] = knob(
+        "log", "Cost", group="Model", labels={"log": "Log loss", "squared": "Squared error"}, advanced=True
+    )
+    """Squared error is here to show why it is not used."""
+
+
+class LogisticResult(FitResult):
+    classes: list[Label]
+    """The labels that stand for y = 0 and y = 1."""
+    accuracy: float
+    test_accuracy: float | None
+
+
+class LogisticModel(ThetaModel):
+    classes: list[Label] = Field(min_length=2, max_length=2)
+
+    def outputs(self, X: Matrix) -> Vector:
+        return sigmoid(super().outputs(X))
+
+    def labels(self, outputs: Array) -> list[Label]:
+        return [self.classes[int(chance >= 0.5)] for chance in outputs]
+
+
+def accuracy(z: Vector, y: Array) -> float:
+    return np.count_nonzero((z >= 0) == y) / len(y)
+
+
+class LogisticRegression(Fit[LogisticParams]):
+    steepest = 0.25
+    best_solver = "bfgs"
+
+    def __init__(self, data: Dataset, params: LogisticParams, seed: int) -> None:
+        super().__init__(data, params, seed)
+        self.classes = self.data.classes or []
+        self.pictures = Pictures(self.data, self.design)
+        self.X_test = self.design.apply(self.data.test.X) if self.data.test else None
+
+    @property
+    def loss(self) -> Callable[[Matrix, Vector, float | Vector], Objective]:
+        return log_loss if self.params.loss == "log" else sigmoid_squared_error
+
+    def cost_of(self, X: Matrix, y: Vector, lam: float | Vector) -> Objective:
+        return self.loss(X, y, lam)
+
+    def excess(self, state: Step) -> float:
+        """What a step of Newton's method expects to gain."""
+        h = sigmoid(self.X @ state.theta)
+        weighted = self.X * np.sqrt(h * (1 - h))[:, None]
+        ridge = penalties(self.lam, self.size) + 1e-13 * np.diag(self.gram) + 1e-200
+        hessian = (weighted.T @ weighted + np.diag(ridge)) / len(h)
+        return min(state.cost, float(state.gradient @ np.linalg.solve(hessian, state.gradient)) / 2)
+
+    def accuracies(self, theta: Vector) -> dict[str, float]:
+        shares = {"accuracy": accuracy(self.X @ theta, self.y)}
+        if self.X_test is not None and self.data.test:
+            shares["test_accuracy"] = accuracy(self.X_test @ theta, self.data.test.labels)
+        return shares
+
+    def views(self) -> Sequence[View]:
+        main, *others = self.pictures.views()
+        return [main, cost_plot(), *others]
+
+    def formulas(self) -> Sequence[Formula]:
+        scaled = ", on scaled features" if self.params.scale else ""
+        hypothesis = rf"z = {self.theta_sum()}" + "\n" + r"h_\theta(x) = g(z) = \frac{1}{1 + e^{-z}}"
+        cost, error = {
+            "log": (r"J = -\frac{1}{m} \sum [y \log h + (1 - y) \log (1 - h)]", "(h - y)"),
+            "squared": (r"J = \frac{1}{2m} \sum (h - y)^2", r"(h - y) \, h (1 - h)"),
+        }[self.params.loss]
+        shrink = r" + \frac{\lambda}{m} \theta_j" if self.params.lam else ""
+        return [
+            Formula(f"Hypothesis{scaled}", hypothesis),
+            Formula("Cost", cost + self.penalty_term() + "\n" + r"{} = \slot{cost}", ("start",)),
+            Formula("Slope", rf"\frac{{\partial J}}{{\partial \theta_j}} = \frac{{1}}{{m}} \sum {error} \, x_j{shrink}"),
+            self.update_formula(),
+        ]
+
+    def code(self) -> Sequence[Listing]:
+        cost = Listing(self.loss, {"start": "cost =", "update": "gradient ="})
+        return [solver_listing(self.params.solver), cost, Listing(sigmoid)]
+
+    def show(self, state: Step, step: int, resolution: int) -> Shown:
+        shares = self.accuracies(state.theta)
+        text = f"The cost J is {number(state.cost)}. {percent(shares['accuracy'])} of the training rows are right"
+        text += f", and {percent(shares['test_accuracy'])} of the test rows." if "test_accuracy" in shares else "."
+        text += f" ‖θ‖ = {number(float(np.linalg.norm(state.theta)), 3)}."
+        return Shown(state._asdict() | shares, text, self.pictures.at(state.theta, resolution), self.figures(state))
+
+    def model(self, state: Step) -> LogisticModel:
+        theta = state.theta.tolist()
+        return LogisticModel(features=self.data.features, design=self.design, theta=theta, classes=self.classes)
+
+    def result(self, outcome: Outcome[Step]) -> LogisticResult:
+        shares = self.accuracies(outcome.state.theta)
+        return LogisticResult(
+            **self.fitted(outcome), classes=self.classes, accuracy=shares["accuracy"], test_accuracy=shares.get("test_accuracy")
+        )
+
+    def notes(self, outcome: Outcome[Step]) -> list[Note]:
+        if outcome.step == 0 or outcome.reason == "diverged":
+            return super().notes(outcome)
+        if self.y.min() == self.y.max():
+            return [Note(text="Every training example has the same class, so there is no boundary to learn.", level="warning")]
+        if self.params.loss == "squared":
+            text = (
+                "Squared error on a sigmoid is not convex. Where the model is sure, right or wrong, it is nearly flat, "
+                "so descent can stall far from the best θ."
+            )
+            return [Note(text=text, level="warning", fix={"loss": "log"}, label="Use log loss")]
+        if self.params.lam == 0 and self.accuracies(outcome.state.theta)["accuracy"] == 1:
+            text = (
+                "The boundary separates the training rows perfectly, so J has no minimum: doubling θ always lowers it, "
+                "and the model grows ever more sure. A penalty gives it one."
+            )
+            return [Note(text=text, level="warning", fix={"lambda": 1}, label="Use λ = 1")]
+        return super().notes(outcome)
+
+    def recipe(self, outcome: Outcome[Step]) -> Recipe:
+        name = self.loss.__name__
+        return self.recipe_with(outcome, f"from algorithms.logistic_regression import {name}", f"{name}(X, y, lam)")
