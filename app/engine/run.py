@@ -40,7 +40,7 @@ class Run:
                 raise Refusal(field, f"A run sends at most {settings().max_frames:,} frames (MLSCOPE_MAX_FRAMES).")
         if request.predict is not None and lab.model is None:
             raise Refusal("predict", "This lab has no model that answers for new examples.")
-        data = lab.data.load(request.data, request.seed)
+        data = self._loaded = lab.data.load(request.data, request.seed)
         if request.predict and isinstance(data, Dataset):
             encode(data.features, request.predict, "predict")
         reserve(_within_memory(lab.experiment.memory(data, request.params)))
@@ -135,7 +135,7 @@ class Run:
             "type": "start",
             "request": request,
             "last_step": self._walk.until,
-            "data": summary(experiment.data),
+            "data": summary(experiment.data, self._loaded),
             "views": drawn(list(experiment.views()), exact=True),
             "maths": [formula.described() for formula in experiment.formulas()],
             "code": [listing.described() for listing in experiment.code()],

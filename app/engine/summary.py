@@ -7,22 +7,23 @@ from app.datasets.dataset import Dataset
 MOST_EDITABLE_ROWS = 2000
 
 
-def summary(data: object) -> dict[str, Any] | None:
-    """Its names and sizes, and its rows if they are few and flat enough to be edited by hand."""
-    if not isinstance(data, Dataset):
+def summary(data: object, unsplit: object) -> dict[str, Any] | None:
+    """Its names and sizes, and its rows as they were loaded if they are few and flat enough to edit by hand."""
+    if not isinstance(data, Dataset) or not isinstance(unsplit, Dataset):
         return None
+    sizes = {name: len(rows.X) for name, rows in data.splits.items()}
     described = {
         "title": data.title,
         "synthetic": data.synthetic,
-        "rows": {name: len(rows.X) for name, rows in data.splits.items()},
+        "rows": sizes,
         "features": None if data.image else data.features,
-        "columns": data.train.X.shape[1],
         "target": data.target,
         "classes": data.classes,
     }
-    numeric = all(feature.levels is None for feature in data.features)
-    if numeric and len(data.features) <= 2 and sum(len(rows.X) for rows in data.splits.values()) <= MOST_EDITABLE_ROWS:
+    flat = len(data.features) <= 2 and all(feature.levels is None for feature in data.features)
+    if flat and sum(sizes.values()) <= MOST_EDITABLE_ROWS:
         described["examples"] = {
-            name: {"X": rows.X, "y": rows.y} for name, rows in data.splits.items()
+            name: {"X": rows.X, "y": rows.y if rows.y is None or not unsplit.classes else [unsplit.classes[c] for c in rows.y]}
+            for name, rows in unsplit.splits.items()
         }
     return described

@@ -1,0 +1,61 @@
+// The address bar follows the experiment, and the Back button brings back the one before.
+
+import { fromFragment, toFragment } from "./link.js";
+import { WHOLE_STEP } from "./player.js";
+
+/** @typedef {import("./session.js").Session} Session */
+
+/**
+ * What is on screen.
+ * @param {Session} session
+ * @returns {import("./link.js").Place}
+ */
+export function placeOf(session) {
+  const { player } = session;
+  const run = session.run;
+  const shown = run?.frameAt(player.time);
+  const midStep = shown && shown.step === player.step && shown !== run?.framesOf(shown.step).at(-1);
+  const extras = { ...session.extras, phase: midStep ? run?.framesOf(shown.step).indexOf(shown) : undefined };
+  return { request: run?.request ?? session.request, time: player.playing ? undefined : player.step, extras };
+}
+
+/**
+ * @param {Session} session
+ * @param {import("./link.js").Place} place
+ * @param {import("./session.js").How} [how]
+ */
+export function goTo(session, { request, time, extras: { phase, ...extras } }, how = {}) {
+  session.extras = extras;
+  session.fire("extras");
+  const within = Number.isInteger(phase) ? (phase + 0.5) / 1000 : WHOLE_STEP;
+  session.load(request, { ...how, ...(time === undefined ? { then: "play" } : { time: Math.floor(time) + within }) });
+}
+
+/** @param {Session} session */
+export function followHistory(session) {
+  const restore = () => {
+    try {
+      goTo(session, fromFragment(location.hash) ?? { request: { params: {} }, extras: {} }, { restored: true });
+    } catch (error) {
+      session.fail(error);
+    }
+  };
+  let waiting = 0;
+  const note = () => {
+    if (!session.pending && !session.problem) history.replaceState(null, "", toFragment(placeOf(session)));
+  };
+  session.on("commit", () => {
+    clearTimeout(waiting);
+    history.pushState(null, "", toFragment({ ...placeOf(session), time: undefined }));
+  });
+  // Browsers limit how often the address may change.
+  session.player.addEventListener("rest", () => {
+    clearTimeout(waiting);
+    waiting = setTimeout(note, 80);
+  });
+  addEventListener("popstate", () => {
+    clearTimeout(waiting);
+    restore();
+  });
+  restore();
+}

@@ -1,0 +1,147 @@
+// One control for one value, made from its JSON Schema.
+
+import { button, h, options } from "./dom.js";
+import { listText, parseList, parseNumber } from "./format.js";
+
+const NOTCHES = 200;
+
+/**
+ * @typedef {(value: any, live?: boolean) => void} Changed
+ * @typedef {{element: HTMLElement, show: (value: any, chosen?: any) => void}} Input `chosen` is what the lab picked
+ */
+
+/**
+ * The schema without its `null` alternative.
+ * @param {Json} schema
+ * @returns {Json}
+ */
+export function plainSchema(schema) {
+  const forms = schema.anyOf ?? [];
+  const nullable = forms.some((/** @type {Json} */ form) => form.type === "null");
+  return { ...forms.find((/** @type {Json} */ form) => form.type !== "null"), ...schema, nullable, ...schema["x-control"] };
+}
+
+/**
+ * @param {string} id
+ * @param {Json} fullSchema
+ * @param {Changed} changed
+ * @returns {Input}
+ */
+export function inputFor(id, fullSchema, changed) {
+  const schema = plainSchema(fullSchema);
+  const kind = schema.enum ? menu : schema.items?.enum ? chips : (BY_TYPE[schema.type] ?? list);
+  const label = h("label", { for: id }, schema.title, schema.symbol && h("i", {}, ` ${schema.symbol}`));
+  const { parts, show } = kind(id, schema, changed, label);
+  const element = h("fieldset", { class: `control ${kind.name}`, title: schema.description, "data-help": schema.description }, ...parts);
+  return { element, show };
+}
+
+/** @typedef {(id: string, schema: Json, changed: Changed, label: HTMLElement) => {parts: Node[], show: Input["show"]}} Kind */
+
+/** @type {Kind} */
+function menu(id, schema, changed, label) {
+  const values = [...(schema.nullable ? [null] : []), ...schema.enum];
+  const choices = values.map((value) => /** @type {[string, string]} */ ([String(value), labelOf(schema, value)]));
+  const select = h("select", { id, onchange: () => changed(values[select.selectedIndex]) }, ...options(choices));
+  return { parts: [label, select], show: (value) => (select.value = String(value)) };
+}
+
+/**
+ * @param {Json} schema
+ * @param {unknown} value
+ * @returns {string}
+ */
+export const labelOf = (schema, value) => schema.labels?.[String(value)] ?? String(value ?? "auto").replaceAll("_", " ");
+
+/** @type {Kind} */
+function chips(id, schema, changed, label) {
+  /** @type {string[]} */
+  const all = schema.items.enum;
+  /** @type {string[]} */
+  let chosen = [];
+  const flip = (/** @type {string} */ value) => changed(all.filter((one) => chosen.includes(one) !== (one === value)));
+  const buttons = all.map((value) => button(labelOf(schema, value), () => flip(value), { class: "chip" }));
+  /** @param {string[] | null} value */
+  function show(value) {
+    chosen = value ?? [];
+    buttons.forEach((chip, i) => chip.setAttribute("aria-pressed", String(chosen.includes(all[i]))));
+  }
+  return { parts: [h("legend", {}, ...label.childNodes), h("div", { id }, ...buttons)], show };
+}
+
+/** @type {Kind} */
+function toggle(id, _, changed, label) {
+  const box = h("input", { id, type: "checkbox", role: "switch", onchange: () => changed(box.checked) });
+  return { parts: [label, box], show: (value, chosen) => (box.checked = value ?? chosen) };
+}
+
+/** @type {Kind} */
+function text(id, schema, changed, label) {
+  const onchange = () => changed(box.value || (schema.nullable ? null : ""));
+  const box = h("input", { id, type: "text", maxlength: schema.maxLength, autocomplete: "off", onchange });
+  return { parts: [label, box], show: (value) => (box.value = value ?? "") };
+}
+
+/** @type {Kind} */
+function list(id, schema, changed, label) {
+  const nested = (schema.items ?? schema.prefixItems?.[0])?.type === "array";
+  const onchange = () => changed(box.value.trim() === "" && schema.nullable ? null : parseList(box.value, nested));
+  const box = h("input", { id, type: "text", placeholder: nested ? "1, 2; 3, 4" : "", autocomplete: "off", onchange });
+  return { parts: [label, box], show: (value) => (box.value = listText(value)) };
+}
+
+/** @type {Kind} */
+function number(id, schema, changed, label) {
+  const box = h("input", { id, type: "text", inputmode: "decimal", autocomplete: "off" });
+  box.addEventListener("change", () => {
+    const value = parseNumber(box.value);
+    const emptied = schema.nullable ? null : schema.default;
+    // What is not a number goes to the server as it is, whose refusal names the field.
+    changed(box.value.trim() === "" ? emptied : Number.isFinite(value) ? value : box.value);
+  });
+  const scale = sliderScale(schema);
+  const slider = h("input", { type: "range", min: 0, max: scale?.notches, "aria-label": `${schema.title}, slider` });
+  slider.addEventListener("input", () => changed(scale?.valueAt(slider.valueAsNumber), true));
+  slider.addEventListener("change", () => changed(scale?.valueAt(slider.valueAsNumber)));
+  /** @type {Input["show"]} */
+  function show(value, chosen) {
+    box.value = value ?? "";
+    box.placeholder = chosen == null ? "auto" : `auto ${Number(chosen.toPrecision(3))}`;
+    const shown = value ?? chosen ?? 0;
+    // Several notches can round to one value, and the thumb must be able to cross them.
+    if (scale && scale.valueAt(slider.valueAsNumber) !== shown) slider.value = String(scale.notchOf(shown));
+    slider.setAttribute("aria-valuetext", String(shown));
+  }
+  return { parts: scale ? [label, box, slider] : [label, box], show };
+}
+
+/** @type {Record<string, Kind>} */
+const BY_TYPE = { boolean: toggle, number, integer: number, string: text };
+
+/**
+ * Notches to round values and back. The first notch of a log slider is 0, where 0 is allowed.
+ * @param {Json} schema
+ */
+export function sliderScale(schema) {
+  const [low, high] = schema.slider ?? [schema.minimum, schema.maximum];
+  if (low === undefined || high === undefined || (!schema.slider && high - low > 1e6)) return undefined;
+  const whole = schema.type === "integer";
+  if (!schema.log) {
+    const stride = whole ? 1 : 10 ** Math.floor(Math.log10((high - low) / 40));
+    return {
+      notches: Math.round((high - low) / stride),
+      valueAt: (/** @type {number} */ notch) => Number((low + notch * stride).toFixed(10)),
+      notchOf: (/** @type {number} */ value) => Math.round((value - low) / stride),
+    };
+  }
+  const zero = schema.minimum === 0 ? 1 : 0;
+  const span = Math.log(high / low);
+  return {
+    notches: NOTCHES + zero,
+    valueAt(/** @type {number} */ notch) {
+      const value = notch < zero ? 0 : Number((low * Math.exp((span * (notch - zero)) / NOTCHES)).toPrecision(2));
+      return Math.min(whole ? Math.round(value) : value, high);
+    },
+    notchOf: (/** @type {number} */ value) => (value > 0 ? Math.round((NOTCHES * Math.log(value / low)) / span) + zero : 0),
+  };
+}

@@ -1,0 +1,42 @@
+// What the run has to say, and what went wrong.
+
+import { button, byId, fill, h } from "./dom.js";
+import { format } from "./format.js";
+
+/** @typedef {import("./session.js").Session} Session */
+
+/** @param {Session} session */
+export function connectNotes(session) {
+  let shown = /** @type {unknown} */ (null);
+  session.on("progress", () => {
+    const { run } = session;
+    if (!run || run.loading || session.pending || shown === (shown = run.end ?? run)) return;
+    const stopped = { text: `Stopped at step ${format(run.lastStep)}.`, level: "info" };
+    fill(byId("notes"), ...(run.end?.notes ?? [stopped]).map((note) => noteElement(session, note)));
+  });
+  session.on("problem", () => fill(byId("problem"), ...problemParts(session)));
+  addEventListener("serverbusy", () => fill(byId("problem"), "The server is busy with other runs. Trying again…"));
+}
+
+/**
+ * @param {Session} session
+ * @param {Note} note
+ */
+function noteElement(session, { text, level, fix, label }) {
+  const mend = fix && button(label ?? "Fix it", () => session.set(fix, { then: "play" }), { class: "fix" });
+  return h("p", { class: `note ${level}` }, h("span", {}, text), mend);
+}
+
+/** @param {Session} session */
+function problemParts(session) {
+  const { problem, lab } = session;
+  if (!problem) return [];
+  const [part, name] = problem.field;
+  const culprit = part === "params" && name ? `${lab.params.properties[name]?.title ?? name}: ` : "";
+  const shown = session.run?.request;
+  const refused = problem.status >= 400 && problem.status < 500;
+  const remedy = refused
+    ? button(shown ? "Undo" : "Open the demonstration", () => session.load(shown ?? { params: {} }))
+    : button("Try again", () => session.load(session.request, { then: session.run ? "stay" : "play" }));
+  return [h("span", {}, culprit + problem.message + (shown ? " The picture is that of the last good run." : "")), remedy];
+}

@@ -1,0 +1,81 @@
+// The panel with the maths and the code of the shown step.
+
+import { byId, fill, h, say, tabs } from "./dom.js";
+import { format } from "./format.js";
+
+/** Numbers that change faster than this, in milliseconds, cannot be read. */
+const READABLE = 90;
+const OPERATORS = ["+", "−", "·", "⋅", "×"];
+
+/** @param {import("./session.js").Session} session */
+export function connectPanel(session) {
+  const { player } = session;
+  /** @type {[string, string][]} */
+  const pages = [["maths", "Maths"], ["code", "Code"]];
+  if (session.lab.actions.includes("predict")) pages.push(["predict", "Predict"]);
+  let page = "maths";
+  /** @type {Frame | undefined} */
+  let shown;
+  let shownAt = 0;
+
+  /** @param {string} chosen */
+  function turnTo(chosen) {
+    page = chosen;
+    fill(byId("panel-tabs"), ...tabs(pages, page, turnTo));
+    for (const [id] of pages) byId(id).hidden = id !== page;
+    byId("bench").classList.toggle("wide-panel", page === "code");
+    shown = undefined;
+    player.refresh();
+  }
+  turnTo(page);
+
+  const built = { maths: "", code: "" };
+  session.on("run", () => {
+    const { maths = [], code = [] } = session.run?.start ?? {};
+    if (built.maths !== (built.maths = JSON.stringify(maths))) fill(byId("maths"), ...maths.map(formula));
+    if (built.code !== (built.code = JSON.stringify(code))) fill(byId("code"), ...code.map(listing));
+  });
+
+  player.addEventListener("show", () => {
+    const frame = session.run?.frameAt(player.time);
+    if (!frame || frame === shown || (player.playing && performance.now() - shownAt < READABLE)) return;
+    [shown, shownAt] = [frame, performance.now()];
+    say(byId("caption"), frame.text);
+    byId("caption").ariaLive = player.playing ? "off" : "polite";
+    for (const element of byId(page).querySelectorAll("[data-phases]")) {
+      element.classList.toggle("current", JSON.parse(element.getAttribute("data-phases") ?? "[]").includes(frame.phase));
+    }
+    if (page === "maths") for (const slot of byId(page).querySelectorAll("[data-slot]")) fillSlot(slot, frame);
+  });
+}
+
+/**
+ * @param {Element} slot
+ * @param {Frame} frame
+ */
+function fillSlot(slot, frame) {
+  const path = (slot.getAttribute("data-slot") ?? "").split(".");
+  const value = path.reduce((within, key) => within?.[key], path[0] in frame.figures ? frame.figures : frame.state);
+  const bracketed = Number(value) < 0 && OPERATORS.includes(slot.previousElementSibling?.textContent ?? "");
+  say(slot, bracketed ? `(${format(value)})` : format(value));
+}
+
+/**
+ * The server's MathML and highlighted source hold nothing of a user's.
+ * @param {HTMLElement} element
+ * @param {string} markup
+ */
+const withMarkup = (element, markup) => Object.assign(element, { innerHTML: markup });
+
+/** @param {Start["maths"][0]} formula */
+const formula = ({ title, mathml, phases }) =>
+  h("div", { class: "formula", "data-phases": JSON.stringify(phases) }, h("h3", {}, title), withMarkup(h("div"), mathml));
+
+/** @param {Start["code"][0]} listing */
+function listing({ name, lines, marks }) {
+  const rows = lines.map((line, number) => {
+    const phases = Object.keys(marks).filter((phase) => marks[phase].includes(number));
+    return withMarkup(h("span", { class: "line", "data-phases": phases.length > 0 && JSON.stringify(phases) }), line || " ");
+  });
+  return h("div", { class: "listing" }, h("h3", {}, name), h("pre", {}, ...rows));
+}

@@ -1,0 +1,53 @@
+// Asking the model about a new example, at whichever step is shown.
+
+import { byId, fill, h, options, say } from "./dom.js";
+import { format, parseNumber } from "./format.js";
+
+const MOST_FIELDS = 60;
+
+/**
+ * The model's answer for the first example asked about.
+ * @param {Frame | undefined} frame
+ */
+export function answerText(frame) {
+  if (!frame?.answers) return "";
+  const [output] = frame.answers.predictions;
+  const label = frame.answers.predicted_labels?.[0];
+  const value = Array.isArray(output) ? output.map((one) => format(one, 2)).join(", ") : format(output);
+  return label == null ? value : label === output ? String(label) : `${label} (h = ${value})`;
+}
+
+/** @param {import("./session.js").Session} session */
+export function connectPredict(session) {
+  const answer = h("output", { class: "answer" });
+  /** @type {(HTMLInputElement | HTMLSelectElement)[]} */
+  let fields = [];
+  let built = "";
+
+  /** @param {Event} event */
+  function ask(event) {
+    event.preventDefault();
+    const row = fields.map((field) => (field.tagName === "SELECT" || Number.isNaN(parseNumber(field.value)) ? field.value : parseNumber(field.value)));
+    session.load({ ...session.request, predict: [row] }, { then: "stay" });
+  }
+
+  session.on("run", () => {
+    /** @type {{name: string, levels: string[] | null}[]} */
+    const features = session.run?.start?.data?.features ?? [];
+    if (built !== (built = JSON.stringify(features))) {
+      fields = features.map(({ levels }) =>
+        levels ? h("select", {}, ...options(levels.map((level) => [level, level]))) : h("input", { inputmode: "decimal", required: true }),
+      );
+      const rows = features.map(({ name }, i) => h("label", { class: "field" }, h("span", {}, name), fields[i]));
+      const form = h("form", { onsubmit: ask }, ...rows, h("button", { class: "primary" }, "Predict"), answer);
+      const hint = "Type a new example, in the data's own units. The answer follows the shown step.";
+      const typeable = features.length > 0 && features.length <= MOST_FIELDS;
+      fill(byId("predict"), h("p", {}, typeable ? hint : "An example here has too many values to type. The API takes them as `predict`."), typeable && form);
+    }
+    session.request.predict?.[0]?.forEach((value, i) => fields[i] && (fields[i].value = String(value)));
+  });
+  session.player.addEventListener("show", () => {
+    const frame = session.run?.frameAt(session.player.time);
+    say(answer, frame?.answers ? `At step ${format(frame.step)}: ${answerText(frame)}` : "");
+  });
+}

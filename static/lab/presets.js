@@ -1,0 +1,30 @@
+// The preset menu, and the lesson's buttons that load a preset.
+
+import { byId } from "./dom.js";
+
+/** @param {import("./session.js").Session} session */
+export function connectPresets(session) {
+  const menu = /** @type {HTMLSelectElement} */ (byId("presets"));
+  const { presets } = session.lab;
+
+  /** @param {string} id */
+  function load(id) {
+    const request = presets.find((preset) => preset.id === id)?.request ?? { params: {} };
+    session.load(structuredClone(request), { then: "play" });
+  }
+  menu.addEventListener("change", () => load(menu.value));
+  for (const button of document.querySelectorAll("[data-preset]")) {
+    button.addEventListener("click", () => {
+      load(button.getAttribute("data-preset") ?? "");
+      scrollTo({ top: 0 });
+      byId("play").focus({ preventScroll: true });
+    });
+  }
+
+  const key = (/** @type {RunRequest} */ { data, params, seed, changes }) => JSON.stringify([data, params, seed || 0, changes]);
+  session.on("request", () => {
+    const preset = presets.find(({ request }) => key(request) === key(session.request));
+    menu.value = preset?.id ?? (key(session.request) === key({ params: {} }) ? "default" : "");
+    byId("point").textContent = preset?.point ?? "";
+  });
+}

@@ -1,0 +1,239 @@
+// One run as the browser holds it: the frames received so far, and its curves.
+
+import { lostConnection, stream } from "./api.js";
+import { decode } from "./typed.js";
+
+const MOST_FRAMES = 1200;
+const MOST_VALUES = 20_000;
+const MOST_CHECKPOINTS = 40;
+const MOST_EXTRAS = 200;
+const PHASE = 0.001;
+
+/** @typedef {{at: number[], values: number[]}} Curve */
+
+/**
+ * How many of the sorted items are at or before `limit`.
+ * @template T
+ * @param {T[]} items
+ * @param {number} limit
+ * @param {(item: T) => number} key
+ */
+export function countUpTo(items, limit, key) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (key(items[middle]) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
+ * Every other item, and the newest quarter whole.
+ * @template T
+ * @param {T[]} items
+ */
+const thinned = (items) => items.filter((_, i) => i % 2 === 0 || i > items.length * 0.75);
+
+export class Run {
+  /** @type {Start | undefined} */
+  start;
+  /** @type {End | undefined} */
+  end;
+  /** @type {Frame[]} */
+  frames = [];
+  /** @type {Map<string, Curve>} by name, or `track/name` */
+  series = new Map();
+  /** @type {Map<number, Frame[]>} steps fetched afterwards: thinned ones, and finer pictures */
+  extras = new Map();
+  /** @type {NonNullable<End["checkpoint"]>[]} */
+  checkpoints = [];
+  /** Counts arrivals, so that views know when to fit their axes again. */
+  version = 0;
+  loading = false;
+  /** How long the latest segment took, in milliseconds. */
+  took = 0;
+  #aborter = new AbortController();
+
+  /**
+   * @param {string} lab
+   * @param {RunRequest} request
+   */
+  constructor(lab, request) {
+    this.lab = lab;
+    this.request = request;
+  }
+
+  get lastStep() {
+    return this.frames.at(-1)?.step ?? 0;
+  }
+
+  /**
+   * Receives a segment, adding to what is there.
+   * @param {Json} extra fields to add to the request
+   * @param {() => void} arrived
+   */
+  async receive(extra, arrived) {
+    const began = performance.now();
+    const aborter = (this.#aborter = new AbortController());
+    const kept = this.frames.length ? this.lastStep : -1;
+    let ended = false;
+    this.loading = true;
+    try {
+      for await (const messages of stream(this.lab, { ...this.request, ...extra }, aborter.signal)) {
+        this.take(messages, kept);
+        ended = messages.at(-1)?.type === "end";
+        this.loading = !ended;
+        this.took = performance.now() - began;
+        arrived();
+      }
+      if (!ended) throw lostConnection();
+    } finally {
+      if (aborter === this.#aborter) this.loading = false;
+    }
+  }
+
+  /**
+   * @param {Json[]} messages
+   * @param {number} kept the step up to which frames are already here
+   */
+  take(messages, kept = -1) {
+    for (const message of messages) {
+      if (message.type === "start") {
+        const views = this.start?.views ?? decode(message.views);
+        this.start = /** @type {Start} */ ({ ...message, views });
+      } else if (message.type === "end") {
+        this.end = /** @type {End} */ (message);
+        if (message.checkpoint) this.checkpoints.push(message.checkpoint);
+      } else {
+        this.#extendCurves(message);
+        if (!message.track && message.step > kept) this.frames.push(frameOf(message, this.frames.at(-1)));
+      }
+    }
+    this.#forget();
+    this.version++;
+  }
+
+  /** @param {Json} message */
+  #extendCurves({ track, series, at }) {
+    for (const name in series) {
+      const key = track ? `${track}/${name}` : name;
+      const curve = this.series.get(key) ?? { at: [], values: [] };
+      this.series.set(key, curve);
+      const known = curve.at.at(-1) ?? -Infinity;
+      for (let i = 0; i < at.length; i++) {
+        if (at[i] <= known || series[name][i] === null) continue;
+        curve.at.push(at[i]);
+        curve.values.push(series[name][i]);
+      }
+    }
+  }
+
+  /** Keeps endless training within bounds. Whatever is dropped can be fetched again. */
+  #forget() {
+    if (this.checkpoints.length < 2) return;
+    if (this.frames.length > MOST_FRAMES) {
+      const steps = new Set(thinned([...new Set(this.frames.map((frame) => frame.step))]));
+      this.frames = this.frames.filter((frame) => steps.has(frame.step));
+    }
+    if (this.checkpoints.length > MOST_CHECKPOINTS) this.checkpoints = thinned(this.checkpoints);
+    for (const curve of this.series.values()) {
+      if (curve.at.length > MOST_VALUES) Object.assign(curve, { at: thinned(curve.at), values: thinned(curve.values) });
+    }
+  }
+
+  abort() {
+    this.#aborter.abort();
+    this.loading = false;
+  }
+
+  /**
+   * What to add to the request to reach a step by the shortest way.
+   * @param {number} step
+   */
+  wayTo(step) {
+    const resume = this.checkpoints.findLast((checkpoint) => checkpoint.step < step);
+    // Checkpoints may have been thinned, so the segment is made long enough.
+    const next = this.checkpoints.find((checkpoint) => checkpoint.step >= step);
+    const length = this.checkpoints[0]?.step ?? 0;
+    if (!resume) return {};
+    return next && next.step - resume.step > length ? { resume, params: { ...this.request.params, iterations: next.step - resume.step } } : { resume };
+  }
+
+  /**
+   * A copy up to a step, to be continued under another request.
+   * @param {RunRequest} request
+   * @param {number} step
+   */
+  branch(request, step) {
+    const twin = new Run(this.lab, request);
+    twin.frames = this.frames.filter((frame) => frame.step < step);
+    twin.checkpoints = this.checkpoints.filter((checkpoint) => checkpoint.step < step);
+    for (const [name, { at, values }] of this.series) {
+      const count = countUpTo(at, step, Number);
+      twin.series.set(name, { at: at.slice(0, count), values: values.slice(0, count) });
+    }
+    return twin;
+  }
+
+  /**
+   * The frames of exactly this step, if they are here.
+   * @param {number} step
+   */
+  framesOf(step) {
+    const before = countUpTo(this.frames, step - 1, (frame) => frame.step);
+    return this.extras.get(step) ?? this.frames.slice(before, countUpTo(this.frames, step, (frame) => frame.step));
+  }
+
+  /**
+   * The frame at this time, or the nearest before it.
+   * @param {number} time
+   * @returns {Frame | undefined}
+   */
+  frameAt(time) {
+    const exact = this.extras.get(Math.min(Math.floor(time), this.lastStep));
+    const frames = exact ?? this.frames;
+    return frames[Math.max(countUpTo(frames, time, (frame) => frame.time) - 1, 0)];
+  }
+
+  /**
+   * The time of the next frame to play.
+   * @param {number} time
+   */
+  after(time) {
+    return this.frames[countUpTo(this.frames, time, (frame) => frame.time)]?.time ?? Infinity;
+  }
+
+  /**
+   * Fetches the frames of some steps as extras.
+   * @param {number} first
+   * @param {number} last
+   * @param {Json} extra
+   * @param {AbortSignal} signal
+   */
+  async fetchSteps(first, last, extra, signal) {
+    const way = this.wayTo(last);
+    const from_step = Math.max(first, way.resume ? way.resume.step + 1 : 0);
+    const request = { ...this.request, ...way, ...extra, from_step, until_step: last, max_frames: last - from_step + 1 };
+    /** @type {Frame[]} */
+    const frames = [];
+    for await (const messages of stream(this.lab, request, signal)) {
+      for (const message of messages) {
+        if (message.type === "frame" && !message.track) frames.push(frameOf(message, frames.at(-1)));
+      }
+    }
+    if (this.extras.size > MOST_EXTRAS) this.extras.clear();
+    for (const [step, ofStep] of Map.groupBy(frames, (frame) => frame.step)) this.extras.set(step, ofStep);
+  }
+}
+
+/**
+ * @param {Json} message
+ * @param {Frame | undefined} previous
+ * @returns {Frame}
+ */
+function frameOf({ step, phase, state, text, picture, figures, answers, at }, previous) {
+  const time = previous && previous.step === step ? previous.time + PHASE : step;
+  const reached = at.at(-1) > step - 1 ? at.at(-1) : step;
+  return { step, phase, time, reached, state, text, picture: decode(picture), figures, answers };
+}

@@ -1,0 +1,278 @@
+// The experiment on the page: its request, and fetching the run for it. Views and panels act through this.
+
+import { post, Problem, wasAborted } from "./api.js";
+import { Player, WHOLE_STEP } from "./player.js";
+import { Run } from "./run.js";
+
+/** While a control is dragged, an answer gets this long to arrive before a newer request replaces it. */
+const PATIENCE = 300;
+
+/**
+ * @typedef {object} How
+ * @property {boolean} [live] a drag is under way: fetch one picture, and leave the link alone
+ * @property {"play" | "start" | "stay"} [then] play the new run, pause at its start, or stay at the shown step
+ * @property {number} [time] pause here
+ * @property {number} [from] the run is the present one up to this step
+ * @property {boolean} [restored] it comes from the address bar, so it is no new entry in the history
+ */
+
+/** Fires `request` when the request changes, `run` when another run is shown, `progress`, `problem` and `commit`. */
+export class Session extends EventTarget {
+  /** @type {RunRequest} */
+  request = { params: {} };
+  /** @type {Json} what the link holds beside the request */
+  extras = {};
+  /** @type {Run | undefined} the run being fetched, until it is shown */
+  pending;
+  /** @type {Problem | undefined} */
+  problem;
+  /** Whether changed settings apply from the shown step on. */
+  continuing = false;
+  /** @type {(() => void) | undefined} */
+  #queued;
+  #liveSince = 0;
+  #wasPlaying = false;
+  /** @type {{run: Run, step: number, result: Promise<Json>} | undefined} */
+  #asked;
+
+  /** @param {Lab} lab */
+  constructor(lab) {
+    super();
+    this.lab = lab;
+    this.player = new Player(lab, (error) => this.fail(error));
+    this.player.addEventListener("hungry", () => this.extend());
+  }
+
+  /** @returns {Run | undefined} */
+  get run() {
+    return this.player.runs[0];
+  }
+
+  /** Every parameter as it stands at the end of the run, defaults included. */
+  get params() {
+    const defaults = Object.entries(this.lab.params.properties).map(([name, schema]) => [name, schema.default]);
+    const changes = (this.request.changes ?? []).map((change) => change.params);
+    return Object.assign(Object.fromEntries(defaults), this.request.params, ...changes);
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Json}
+   */
+  control(name) {
+    return this.lab.params.properties[name]?.["x-control"] ?? {};
+  }
+
+  /**
+   * @param {string} type
+   * @param {() => void} listener
+   */
+  on(type, listener) {
+    this.addEventListener(type, listener);
+  }
+
+  /** @param {string} type */
+  fire(type) {
+    this.dispatchEvent(new Event(type));
+  }
+
+  /**
+   * Changes parameters: from the start, or from the shown step while continuing or training endlessly.
+   * @param {Json} patch
+   * @param {How} [how]
+   */
+  set(patch, how = {}) {
+    const names = Object.keys(patch);
+    const midRun = this.continuing || (this.lab.endless && this.player.step > 0);
+    if (midRun && !how.then && names.every((name) => this.control(name).live)) return this.continueWith(patch, how);
+    const params = { ...this.request.params, ...patch };
+    for (const name of names) if (params[name] === this.lab.params.properties[name]?.default) delete params[name];
+    const changes = names.every((name) => name === "iterations") ? this.request.changes : undefined;
+    this.load({ ...this.request, params, changes }, how);
+  }
+
+  /**
+   * Changes live parameters from the shown step on.
+   * @param {Json} patch
+   * @param {How} [how]
+   */
+  continueWith(patch, how = {}) {
+    const { step } = this.player;
+    const earlier = (this.request.changes ?? []).filter((change) => change.step < step);
+    const params = { ...this.request.changes?.find((change) => change.step === step)?.params, ...patch };
+    this.load({ ...this.request, changes: [...earlier, { step, params }] }, { ...how, from: step });
+  }
+
+  /**
+   * Swaps the data, dropping what only made sense for the old.
+   * @param {Json | undefined} data
+   * @param {How} [how]
+   */
+  setData(data, how = { then: "play" }) {
+    const params = Object.entries(this.request.params).filter(([name]) => !this.control(name).follows_data);
+    this.load({ data, params: Object.fromEntries(params), seed: this.request.seed }, how);
+  }
+
+  /**
+   * @param {RunRequest} request
+   * @param {How} [how]
+   */
+  load(request, how = {}) {
+    this.request = request;
+    this.fire("request");
+    this.#wasPlaying ||= this.player.playing;
+    if (this.player.playing) {
+      this.player.playing = false;
+      if (how.live && how.from === undefined) this.player.time = this.lab.endless ? 0 : Infinity;
+    }
+    this.#queued = () => this.#fetch(request, how);
+    const patience = how.live && this.#liveSince ? this.#liveSince + PATIENCE - performance.now() : 0;
+    if (patience > 0) setTimeout(() => this.#liveSince + PATIENCE <= performance.now() + 1 && this.#dequeue(), patience);
+    else this.#dequeue();
+  }
+
+  #dequeue() {
+    const queued = this.#queued;
+    this.#queued = undefined;
+    queued?.();
+  }
+
+  /**
+   * Where the player goes in a new run.
+   * @param {How} how
+   */
+  #destination({ live, then, time, from }) {
+    const { player } = this;
+    if (time !== undefined) return { time, play: false };
+    if (from !== undefined) return { time: from + WHOLE_STEP, play: !live && (this.#wasPlaying || !this.lab.endless) };
+    if (then === "start") return { time: 0, play: false };
+    if (then === "play" || (this.#wasPlaying && !then)) return live ? { time: this.lab.endless ? 0 : Infinity, play: false } : { time: 0, play: true };
+    if (this.lab.endless && !then) return { time: 0, play: false };
+    return { time: player.atEnd && !this.lab.endless ? Infinity : player.time, play: !live && this.#wasPlaying };
+  }
+
+  /**
+   * @param {RunRequest} request
+   * @param {How} how
+   */
+  async #fetch(request, how) {
+    const { live, from } = how;
+    const { time, play } = this.#destination(how);
+    const step = Math.floor(time);
+    const run = from !== undefined && this.run ? this.run.branch(request, from) : new Run(this.lab.id, request);
+    /** @type {Json} */
+    const extra = from === undefined ? {} : { ...this.run?.wayTo(from), from_step: from };
+    if (extra.params) extra.params = { ...request.params, iterations: extra.params.iterations };
+    if (time > 0 && time < Infinity) extra.keep = [step];
+    if (live) Object.assign(extra, { max_frames: 1 }, time === 0 && { until_step: 0 });
+    this.pending?.abort();
+    this.run?.abort();
+    this.pending = run;
+    this.#liveSince = live ? performance.now() : 0;
+    if (!live) this.#wasPlaying = false;
+    this.fire("progress");
+
+    const arrived = () => {
+      const reached = run.frames.length && (run.lastStep >= step || (!live && run.took > PATIENCE));
+      if (this.pending === run && (reached || run.end)) this.#show(run, time, play, how);
+      this.#progress(run);
+    };
+    try {
+      await run.receive(extra, arrived);
+      // A link may point past the first segment of endless training.
+      while (this.lab.endless && !live && time < Infinity && run.lastStep < step && this.#canExtend(run)) {
+        await run.receive({ resume: run.end?.checkpoint, keep: [step], max_frames: 10 }, arrived);
+      }
+    } catch (error) {
+      if (wasAborted(error)) return;
+      if (this.pending === run) this.pending = undefined;
+      this.fail(error);
+    }
+    this.#liveSince = 0;
+    this.#dequeue();
+  }
+
+  /**
+   * @param {Run} run
+   * @param {number} time
+   * @param {boolean} play
+   * @param {How} how
+   */
+  #show(run, time, play, { live, restored }) {
+    this.pending = this.problem = undefined;
+    this.player.runs[0] = run;
+    this.player.time = time;
+    this.fire("run");
+    this.fire("problem");
+    if (!live && !restored) this.fire("commit");
+    if (play) this.player.start();
+  }
+
+  /** @param {Run} run */
+  #progress(run) {
+    if (run !== this.run) return;
+    this.fire("progress");
+    this.player.refresh();
+    if (!run.loading && !this.#liveSince) this.player.settle();
+  }
+
+  /** @param {Run} run */
+  #canExtend(run) {
+    return !run.loading && run.end?.reason === "finished" && run.end.step > 0 && run.end.checkpoint;
+  }
+
+  /** Asks for the next segment of endless training. */
+  extend() {
+    for (const run of this.player.runs) {
+      if (this.pending || this.problem || !this.#canExtend(run) || run.lastStep > this.player.lastStep) continue;
+      run.receive({ resume: run.end?.checkpoint }, () => this.#progress(run)).catch((error) => this.fail(error));
+    }
+  }
+
+  /** Stops computing, and keeps what has arrived. */
+  stop() {
+    for (const run of [this.pending, ...this.player.runs]) run?.abort();
+    this.pending = this.#queued = undefined;
+    this.#liveSince = 0;
+    this.player.pause();
+    this.fire("progress");
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    if (wasAborted(error)) return;
+    if (!(error instanceof Problem)) throw error;
+    this.problem = error;
+    if (this.lab.endless) this.player.playing = false;
+    this.fire("problem");
+    this.fire("progress");
+    this.player.refresh();
+  }
+
+  /**
+   * The lab's result, model included, at the shown step.
+   * @returns {Promise<Json>}
+   */
+  result() {
+    const run = /** @type {Run} */ (this.run);
+    const { step } = this.player;
+    if (run.end?.result && run.end.step === step) return Promise.resolve(run.end.result);
+    if (this.#asked?.run !== run || this.#asked.step !== step) {
+      const request = { ...run.request, ...run.wayTo(step), until_step: step };
+      const result = post(`api/labs/${this.lab.id}/result`, request).then(async (answer) => (await answer.json()).result);
+      result.catch(() => (this.#asked = undefined));
+      this.#asked = { run, step, result };
+    }
+    return this.#asked.result;
+  }
+
+  /**
+   * Calls one of the lab's actions. Pass what it throws to `fail`.
+   * @param {string} name
+   * @param {object} body
+   * @param {AbortSignal} [signal]
+   */
+  act(name, body, signal) {
+    return post(`api/labs/${this.lab.id}/actions/${name}`, body, signal);
+  }
+}

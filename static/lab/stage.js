@@ -1,0 +1,133 @@
+// The panes that hold the views.
+
+import { byId, fill, h, say, tabs } from "./dom.js";
+
+/** @typedef {import("./session.js").Session} Session */
+
+/** One place on the page. Views that share it are tabs, and only the chosen one is drawn. */
+export class Pane {
+  /** @type {ViewSpec[]} */
+  specs = [];
+  /** @type {ViewSpec | undefined} */
+  spec;
+  /** @type {View | undefined} */
+  view;
+  /** @type {Scene | undefined} */
+  #scene;
+  #kind = "";
+  #chosen = "";
+  #drawn = /** @type {unknown[]} */ ([]);
+  heading = h("div", { class: "tabs" });
+  toolbar = h("div", { class: "toolbar" });
+  body = h("div", { class: "pane-body" });
+  note = h("p", { class: "small-print" });
+  element = h("section", { class: "pane" }, h("header", {}, this.heading, this.toolbar), this.body, this.note);
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    this.observer = new ResizeObserver(() => this.redraw());
+    this.observer.observe(this.body);
+  }
+
+  /** @param {ViewSpec[]} specs */
+  offer(specs) {
+    const key = (/** @type {ViewSpec[]} */ list) => list.map(({ id, title }) => id + title).join();
+    const changed = key(specs) !== key(this.specs);
+    // A view that has just been switched on is what the user wants to see.
+    if (specs.length && !this.specs.some(({ id }) => id === specs[0].id)) this.#chosen = specs[0].id;
+    this.specs = specs;
+    this.element.hidden = !specs.length;
+    this.choose(this.#chosen, changed);
+  }
+
+  /** @param {string} id */
+  choose(id, relabel = true) {
+    const spec = (this.spec = this.specs.find((one) => one.id === id) ?? this.specs[0]);
+    if (!spec) return;
+    this.#chosen = spec.id;
+    this.element.dataset.view = spec.id;
+    if (relabel) {
+      const choices = this.specs.map(({ id, title }) => /** @type {[string, string]} */ ([id, title]));
+      fill(this.heading, ...(choices.length > 1 ? tabs(choices, spec.id, (id) => this.choose(id)) : [h("h2", {}, spec.title)]));
+    }
+    say(this.note, spec.note);
+    const module = spec.module ?? spec.kind;
+    if (this.#kind !== `${module} ${spec.id}`) return void this.#create(module, `${module} ${spec.id}`);
+    this.view?.update(spec);
+    this.#drawn = [];
+  }
+
+  /**
+   * @param {string} module
+   * @param {string} kind
+   */
+  async #create(module, kind) {
+    this.#kind = kind;
+    this.view?.destroy?.();
+    this.view = undefined;
+    const { create } = await import(`../views/${module}.js`);
+    if (this.#kind !== kind || this.view || !this.spec) return;
+    const element = h("div", { class: `view ${module}` });
+    fill(this.body, element);
+    fill(this.toolbar);
+    this.view = /** @type {View} */ (create(element, this.session, this.toolbar));
+    this.view.update(this.spec);
+    this.redraw();
+  }
+
+  /** @param {Scene} scene */
+  draw(scene) {
+    const inputs = [scene, ...(scene.others ?? [])].flatMap(({ run, frame }) => [run, run.version, frame]);
+    this.#scene = scene;
+    if (inputs.length !== this.#drawn.length || inputs.some((input, i) => input !== this.#drawn[i])) this.redraw();
+    this.#drawn = inputs;
+  }
+
+  redraw() {
+    // Between a new run's arrival and the next paint, the scene is still the old run's.
+    const current = this.spec && this.#scene?.run.start?.views.includes(this.spec);
+    if (current && this.#scene) this.view?.draw(this.#scene);
+  }
+
+  remove() {
+    this.observer.disconnect();
+    this.view?.destroy?.();
+    this.#kind = "";
+    this.element.remove();
+  }
+}
+
+export class Stage {
+  /** @type {((scenes: Scene[]) => Scene) | undefined} set while runs are compared */
+  comparing;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    this.panes = { main: new Pane(session), top: new Pane(session), bottom: new Pane(session) };
+    byId("main-views").append(this.panes.main.element);
+    byId("side-views").append(this.panes.top.element, this.panes.bottom.element);
+    session.on("run", () => this.#arrange());
+    session.player.addEventListener("show", () => this.#draw());
+    addEventListener("themechange", () => Object.values(this.panes).forEach((pane) => pane.redraw()));
+  }
+
+  #arrange() {
+    const views = this.session.run?.start?.views ?? [];
+    for (const [slot, pane] of Object.entries(this.panes)) pane.offer(views.filter((view) => view.slot === slot));
+    byId("bench").classList.toggle("no-side", views.every((view) => view.slot === "main"));
+  }
+
+  #draw() {
+    const { runs, time } = this.session.player;
+    if (!runs[0]) return;
+    const scenes = runs.map((run) => ({ run, frame: run.frameAt(time) }));
+    const scene = this.comparing?.(scenes) ?? scenes[0];
+    this.panes.main.draw(scenes[0]);
+    this.panes.top.draw(scene);
+    this.panes.bottom.draw(scene);
+    const step = String(scene.frame?.step);
+    if (byId("bench").dataset.step !== step) byId("bench").dataset.step = step;
+  }
+}

@@ -1,0 +1,83 @@
+// The bar with play, step, scrub and speed, and the keys for them.
+
+import { byId, say } from "./dom.js";
+import { format } from "./format.js";
+import { WHOLE_STEP } from "./player.js";
+
+/** @param {import("./session.js").Session} session */
+export function connectTransport(session) {
+  const { player } = session;
+  const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
+  const stepBox = /** @type {HTMLInputElement} */ (byId("step"));
+  const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
+  const progress = /** @type {HTMLProgressElement} */ (byId("progress"));
+
+  /** @param {number} by */
+  function shiftSpeed(by) {
+    speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + by, 0), speed.length - 1);
+    player.speed = Number(speed.value);
+  }
+  /** @type {Record<string, () => void>} */
+  const commands = {
+    first: () => player.seek(0),
+    back: () => player.nudge(-1),
+    play: () => player.toggle(),
+    forward: () => player.nudge(1),
+    last: () => player.seek(Infinity),
+    stop: () => session.stop(),
+  };
+  /** @type {Record<string, () => void>} */
+  const keys = {
+    Home: commands.first,
+    ArrowLeft: commands.back,
+    " ": commands.play,
+    k: commands.play,
+    ArrowRight: commands.forward,
+    End: commands.last,
+    Escape: commands.stop,
+    "-": () => shiftSpeed(-1),
+    "+": () => shiftSpeed(1),
+    "=": () => shiftSpeed(1),
+  };
+  for (const [id, command] of Object.entries(commands)) byId(id).addEventListener("click", command);
+  addEventListener("keydown", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const taken = event.key === " " ? "input, select, textarea, button, summary, dialog" : "input, select, textarea, dialog";
+    if (!keys[event.key] || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || target.closest(taken)) return;
+    // Further down the page, these keys scroll the lesson.
+    if (byId("bench").getBoundingClientRect().bottom < innerHeight / 2) return;
+    event.preventDefault();
+    keys[event.key]();
+  });
+  scrubber.addEventListener("input", () => player.seek(scrubber.valueAsNumber + WHOLE_STEP));
+  stepBox.addEventListener("change", () => player.seek(Math.min(Math.floor(stepBox.valueAsNumber) || 0, player.lastStep) + WHOLE_STEP));
+  stepBox.addEventListener("focus", () => player.playing && player.pause());
+  speed.addEventListener("change", () => shiftSpeed(0));
+
+  let shown = "";
+  player.addEventListener("show", () => {
+    const { step, lastStep, playing } = player;
+    if (shown === (shown = `${step} ${lastStep} ${playing}`)) return;
+    scrubber.max = stepBox.max = String(lastStep);
+    scrubber.value = stepBox.value = String(step);
+    say(byId("last-step"), format(lastStep));
+    byId("play").setAttribute("aria-label", playing ? "Pause" : "Play");
+    byId("play").classList.toggle("playing", playing);
+  });
+
+  // Quick runs would only make the progress bar flicker.
+  let waiting = 0;
+  session.on("progress", () => {
+    const run = session.pending ?? session.run;
+    if (run?.start && run.lastStep) progress.value = run.lastStep / run.start.last_step;
+    else progress.removeAttribute("value");
+    const busy = Boolean(session.pending || run?.loading);
+    document.body.dataset.busy = String(busy);
+    if (busy) waiting ||= setTimeout(() => (byId("computing").hidden = false), 400);
+    else {
+      clearTimeout(waiting);
+      waiting = 0;
+      byId("computing").hidden = true;
+    }
+  });
+}

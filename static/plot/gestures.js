@@ -1,0 +1,71 @@
+// Tools that set a parameter from the pointer, as a lab declares them.
+
+/** @typedef {import("./space.js").Space} Space */
+/** @typedef {import("../lab/session.js").Session} Session */
+
+/**
+ * @typedef {object} Tool
+ * @property {string} label
+ * @property {string} hint
+ * @property {(pixel: Span) => ((pixel: Span, done: boolean) => void) | undefined} [press] returns what a drag does
+ * @property {() => Node[]} [options] further controls, shown while it is chosen
+ */
+
+/** @typedef {{space: () => Space, layer: (id: string) => Layer | undefined}} Canvas */
+
+const REACH = 16;
+
+/**
+ * The index of the point within reach of a pixel, or −1.
+ * @param {number[][]} points
+ * @param {Span} pixel
+ * @param {Space} space
+ */
+export function nearest(points, [left, top], space, reach = REACH) {
+  let found = -1;
+  points.forEach(([x, y], i) => {
+    const distance = Math.hypot(space.x(x) - left, space.y(y) - top);
+    if (distance < reach) [found, reach] = [i, distance];
+  });
+  return found;
+}
+
+/**
+ * The plot's coordinates of a pixel, with no more digits than a pixel can tell apart.
+ * @param {Span} pixel
+ * @param {Space} space
+ * @returns {Span}
+ */
+export function pointAt([left, top], space) {
+  const tidy = (/** @type {(pixel: number) => number} */ at, /** @type {number} */ pixel) => {
+    const unit = 10 ** Math.floor(Math.log10(Math.abs(at(pixel + 1) - at(pixel))));
+    return Number((Math.round(at(pixel) / unit) * unit).toPrecision(14));
+  };
+  const inside = (/** @type {number} */ pixel, /** @type {number} */ from, /** @type {number} */ length) => Math.min(Math.max(pixel, from), from + length);
+  return [tidy(space.xAt, inside(left, space.left, space.width)), tidy(space.yAt, inside(top, space.top, space.height))];
+}
+
+/**
+ * @param {Json} gesture
+ * @param {Session} session
+ * @param {Canvas} canvas
+ * @returns {Tool}
+ */
+export function gestureTool({ label, hint, param, mode, layer, also, then }, session, canvas) {
+  /** @type {NonNullable<Tool["press"]>} */
+  function press(pixel) {
+    const space = canvas.space();
+    const { x = [], y = [] } = canvas.layer(layer) ?? {};
+    /** @type {number[][]} */
+    const points = mode === "handles" ? Array.from(x, (one, i) => [one, y[i]]) : (session.params[param] ?? []);
+    const several = mode === "handles" || mode === "append";
+    const held = several ? nearest(points, pixel, space, mode === "handles" ? 2 * REACH : REACH) : -1;
+    if (mode === "handles" && held < 0) return undefined;
+    return (to, done) => {
+      const point = pointAt(to, space);
+      const value = several ? points.toSpliced(held < 0 ? points.length : held, 1, point) : mode === "x" ? point[0] : point;
+      session.set({ ...also, [param]: value }, { live: !done, then });
+    };
+  }
+  return { label, hint, press };
+}

@@ -1,0 +1,57 @@
+// plotly.js draws axes, zooms, and shows three dimensions. It is slow to parse, so the first picture comes before it.
+
+import { h } from "../lab/dom.js";
+import { color, textScale } from "./colors.js";
+
+export const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
+
+/** @type {Promise<any> | undefined} */
+let loading;
+
+export function loadPlotly() {
+  return (loading ??= new Promise((resolve) => {
+    if (window.Plotly) return resolve(window.Plotly);
+    const script = h("script", { src: new URL("../plotly.min.js", import.meta.url).href, onload: () => resolve(window.Plotly) });
+    script.onerror = () => setTimeout(() => resolve(((loading = undefined), loadPlotly())), 3000);
+    requestAnimationFrame(() => setTimeout(() => document.head.append(script)));
+  }));
+}
+
+/**
+ * Plotly reads some HTML in its labels; a column's name must stay text.
+ * @param {string} text
+ */
+export const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+export const baseLayout = () => ({
+  paper_bgcolor: "rgba(0,0,0,0)",
+  plot_bgcolor: "rgba(0,0,0,0)",
+  font: { family: color("sans"), size: 11 * textScale(), color: color("muted") },
+  showlegend: false,
+});
+
+/**
+ * Does only the latest of the jobs that it is given, after the next paint and no more often than every `pause` ms.
+ * @param {number} pause
+ */
+export function throttled(pause) {
+  /** @type {((plotly: any) => unknown) | undefined} */
+  let latest;
+  let busy = false;
+  const sleep = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  return async (/** @type {(plotly: any) => unknown} */ job) => {
+    latest = job;
+    if (busy) return;
+    busy = true;
+    try {
+      const plotly = await loadPlotly();
+      for (await sleep(0); latest; await sleep(pause)) {
+        const next = latest;
+        latest = undefined;
+        await next(plotly);
+      }
+    } finally {
+      busy = false;
+    }
+  };
+}

@@ -1,0 +1,105 @@
+// The shapes that the server sends. Their sources are app/engine/{messages,views,layers,description}.py.
+
+type Json = Record<string, any>;
+/** A list of numbers: plain, or a decoded typed array with its shape. */
+type Numbers = ArrayLike<number> & Iterable<number> & { shape?: number[] };
+type Span = [number, number];
+
+interface RunRequest {
+  data?: Json;
+  params: Json;
+  seed?: number;
+  changes?: { step: number; params: Json }[];
+  predict?: (number | string)[][];
+}
+
+interface Lab {
+  id: string;
+  title: string;
+  week: number;
+  params: { properties: Record<string, Json> };
+  presets: { id: string; title: string; point: string; request: RunRequest }[];
+  data: { kind: string; task: string | null; offers: Json[] };
+  actions: string[];
+  metric: string;
+  pace: number;
+  endless: boolean;
+}
+
+interface Layer extends Json {
+  kind: string;
+  id: string;
+}
+
+interface ViewSpec extends Json {
+  kind: string;
+  id: string;
+  title: string;
+  slot: string;
+  note: string;
+}
+
+interface Start {
+  request: RunRequest;
+  last_step: number;
+  data: Json | null;
+  views: ViewSpec[];
+  maths: { title: string; mathml: string; phases: string[] }[];
+  code: { name: string; lines: string[]; marks: Record<string, number[]> }[];
+}
+
+interface Frame {
+  step: number;
+  phase: string;
+  /** The step, plus a thousandth for each earlier phase of it. */
+  time: number;
+  /** How far along the curves this frame is. */
+  reached: number;
+  state: Json;
+  text: string;
+  picture: Record<string, Json>;
+  figures: Json;
+  answers?: { predictions: any[]; predicted_labels: any[] | null };
+}
+
+interface Note {
+  text: string;
+  level: string;
+  fix?: Json | null;
+  label?: string | null;
+}
+
+interface End {
+  reason: string;
+  step: number;
+  result: Json | null;
+  notes: Note[];
+  checkpoint: { step: number; left: number; state: Json } | null;
+}
+
+/** One run at one moment. */
+interface Scene {
+  run: import("./lab/run.js").Run;
+  frame: Frame | undefined;
+  /** The runs that it is compared with, whose curves are drawn beside its own. */
+  others?: Scene[];
+  /** Its colour and name in a comparison. */
+  tint?: number;
+  name?: string;
+}
+
+/** What a module in views/ returns from `create(element, session, toolbar)`. */
+interface View {
+  /** A run has begun with this declaration. */
+  update(spec: ViewSpec): void;
+  /** Called for each shown frame, and again after a resize or a change of theme. */
+  draw(scene: Scene): void;
+  /** The view as it looks now, as SVG markup. */
+  svg?(): Promise<string>;
+  destroy?(): void;
+}
+
+interface Window {
+  Plotly: any;
+  SwaggerUIBundle: any;
+}

@@ -1,0 +1,150 @@
+// A two-dimensional plot: Plotly's axes, with the layers painted on a canvas above them.
+
+import { h } from "../lab/dom.js";
+import { format } from "../lab/format.js";
+import { answerText } from "../lab/predict.js";
+import { Axes, boxOf } from "../plot/axes.js";
+import { color } from "../plot/colors.js";
+import { nearest } from "../plot/gestures.js";
+import { Legend } from "../plot/legend.js";
+import { atFrame, curveOf, paint, write } from "../plot/marks.js";
+import { trace } from "../plot/points.js";
+import { Sheet } from "../plot/sheet.js";
+import { extentOf, makeSpace } from "../plot/space.js";
+import { Tools } from "../plot/tools.js";
+
+/** @typedef {import("../plot/space.js").Space} Space */
+/** @typedef {import("../plot/space.js").Extent} Extent */
+
+/**
+ * @param {HTMLElement} element
+ * @param {import("../lab/session.js").Session} session
+ * @param {HTMLElement} toolbar
+ * @returns {View}
+ */
+export function create(element, session, toolbar) {
+  /** @type {ViewSpec} */
+  let spec;
+  /** @type {Scene | undefined} */
+  let scene;
+  /** @type {Space} */
+  let space;
+  /** @type {Layer[]} */
+  let layers = [];
+  /** @type {Span[] | undefined} */
+  let zoom;
+  let fitted = { key: "", extents: /** @type {Extent[]} */ ([]) };
+
+  const redraw = () => scene && draw(scene);
+  const axes = new Axes((...ranges) => ((zoom = ranges), redraw()));
+  const legend = new Legend(redraw);
+  const tip = h("div", { class: "tip", hidden: true });
+  const area = h("div", { class: "area" }, axes.element);
+  element.append(area);
+  const sheet = new Sheet(area);
+  const tools = new Tools(session, toolbar, sheet, { space: () => space, layer: (id) => layers.find((layer) => layer.id === id) }, redraw);
+  area.append(tip);
+  element.prepend(tools.options);
+  element.append(legend.element);
+  sheet.onresize = redraw;
+  // Plotly covers the page while the button is down, so a double click is seen only by its second press.
+  area.addEventListener("mousedown", ({ detail }) => detail === 2 && zoom && setTimeout(() => ((zoom = undefined), redraw())), true);
+  area.addEventListener("pointermove", (event) => scene && hover(tip, sheet.locate(event), layers, space, scene));
+  area.addEventListener("pointerleave", () => (tip.hidden = true));
+
+  /** @param {Scene} shown */
+  function extents(shown) {
+    const runs = [shown, ...(shown.others ?? [])].map(({ run }) => run);
+    const key = runs.map((run) => run.version).join();
+    if (fitted.key !== key) fitted = { key, extents: [extentOf(spec.x, "x", spec.layers, runs), extentOf(spec.y, "y", spec.layers, runs)] };
+    return fitted.extents.map((extent, i) => (zoom ? { ...extent, range: zoom[i] } : extent));
+  }
+
+  /** @param {Scene} shown */
+  function draw(shown) {
+    scene = shown;
+    const [across, up] = extents(shown);
+    space = makeSpace(boxOf(spec, sheet.width, sheet.height), across, up, spec.equal && !zoom);
+    layers = spec.layers.map((/** @type {Layer} */ declared) => {
+      const layer = atFrame(declared, shown);
+      return Object.assign(layer, { hidden: legend.hides(layer) });
+    });
+    sheet.paint((pen) => {
+      paint(pen, layers, space, shown);
+      if (spec.sketch) markQuestion(pen, spec.sketch.vertical, space, shown);
+      if (tools.cursor) crosshair(pen, ...tools.cursor);
+    });
+    axes.show(spec, space, sheet, tools.zooming);
+  }
+
+  return {
+    update(next) {
+      if (spec && JSON.stringify([spec.x, spec.y]) !== JSON.stringify([next.x, next.y])) zoom = undefined;
+      spec = next;
+      fitted.key = "";
+      scene = undefined;
+      sheet.describe(`${spec.title}: ${spec.y.title} against ${spec.x.title}. The caption describes the shown step.`);
+      legend.show(spec.layers);
+      tools.update(spec);
+    },
+    draw,
+    svg: async () => sheet.svg(await axes.svg()),
+    destroy() {
+      axes.destroy();
+      sheet.destroy();
+    },
+  };
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} left
+ * @param {number} top
+ */
+function crosshair(pen, left, top) {
+  Object.assign(pen, { fillStyle: color("ink"), strokeStyle: color("paper"), lineWidth: 1.5 });
+  pen.beginPath();
+  trace(pen, "cross", left, top, 7);
+  pen.fill();
+  pen.stroke();
+}
+
+/**
+ * The example that was asked about, with the model's answer.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} vertical
+ * @param {Space} space
+ * @param {Scene} scene
+ */
+function markQuestion(pen, vertical, space, { run, frame }) {
+  const row = run.request.predict?.[0]?.map(Number);
+  if (!row || !frame?.answers) return;
+  const [left, top] = [space.x(row[0]), space.y(vertical === "target" ? frame.answers.predictions[0] : (row[1] ?? 0))];
+  crosshair(pen, left, top);
+  const flipped = left > space.left + space.width * 0.6;
+  write(pen, answerText(frame), left + (flipped ? -12 : 12), top - 12, flipped ? "right" : "left", 13);
+}
+
+/**
+ * Shows the values of the point or curve under the pointer.
+ * @param {HTMLElement} tip
+ * @param {Span} pixel
+ * @param {Layer[]} layers
+ * @param {Space} space
+ * @param {Scene} scene
+ */
+function hover(tip, pixel, layers, space, scene) {
+  for (const layer of layers.toReversed()) {
+    if (layer.hidden || !["points", "curve"].includes(layer.kind)) continue;
+    const { x, y } = layer.kind === "curve" ? curveOf(layer, scene) : layer;
+    const i = nearest(Array.from(x, (one, i) => [one, y[i]]), pixel, space, 8);
+    if (i < 0) continue;
+    const name = layer.labels?.[i] ?? layer.groups?.[layer.group?.[i]] ?? layer.name;
+    tip.textContent = `${name ? `${name}: ` : ""}${format(x[i])}, ${format(y[i])}`;
+    const flipped = pixel[0] > space.left + space.width / 2;
+    tip.style.cssText = `left: ${pixel[0]}px; top: ${pixel[1]}px; translate: ${flipped ? "calc(-100% - 8px)" : "8px"} -130%`;
+    tip.hidden = false;
+    return;
+  }
+  tip.hidden = true;
+}
