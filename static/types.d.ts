@@ -19,7 +19,7 @@ interface Lab {
   week: number;
   params: { properties: Record<string, Json> };
   presets: { id: string; title: string; point: string; request: RunRequest }[];
-  data: { kind: string; task: string | null; offers: Json[] };
+  data: { kind: string; task: string | null; offers: Json[]; weights: boolean };
   actions: string[];
   metric: string;
   pace: number;

@@ -136,5 +136,5 @@ async def serve_run(
 def _cacheable(lab: Lab, asked: RunRequest[Any], body: bytes) -> bool:
     """A deleted upload must not live on in the cache."""
     data = asked.data
-    uploads = [data.id, data.validation, data.test, data.titles, data.weights] if isinstance(data, Upload) else []
-    return not lab.timed and len(body) <= SMALL_BODY and all(store.exists(id) for id in uploads if id)
+    uploads = data.ids if isinstance(data, Upload) else []
+    return not lab.timed and len(body) <= SMALL_BODY and all(store.exists(id) for id in uploads)

@@ -20,6 +20,8 @@ class Takes(Shape):
     task: str | None
     """What a table's target must be."""
     offers: list[Offer]
+    weights: bool
+    """Whether a file of weights can be its starting point."""
 
 
 class Description(Listed):
@@ -46,7 +48,7 @@ def describe(lab: Lab) -> Description:
             **dict(listed(lab)),
             params=lab.params.model_json_schema(),
             presets=list(lab.presets),
-            data=Takes(kind=lab.data.kind, task=getattr(lab.data, "task", None), offers=lab.data.offers),
+            data=Takes(kind=lab.data.kind, task=getattr(lab.data, "task", None), offers=lab.data.offers, weights=lab.takes_weights),
             actions=list(lab.all_actions),
             metric=lab.metric,
             pace=lab.pace,

@@ -62,6 +62,8 @@ class Lab:
     model: type[Model] | None = None
     """With one, the lab answers `predict` rows, returns its model, and has the `predict` action."""
     actions: Mapping[str, Action] = field(default_factory=dict)
+    takes_weights: bool = False
+    """It starts from `Dataset.weights`, if there are any."""
     pace: float = 20
     """Frames a second at speed 1×."""
     max_frames: int = 100

@@ -40,6 +40,8 @@ class Run:
                 raise Refusal(field, f"A run sends at most {settings().max_frames:,} frames (MLSCOPE_MAX_FRAMES).")
         if request.predict is not None and lab.model is None:
             raise Refusal("predict", "This lab has no model that answers for new examples.")
+        if isinstance(request.data, Upload) and request.data.weights and not lab.takes_weights:
+            raise Refusal("data.weights", "This lab cannot start from a file of weights.")
         data = self._loaded = lab.data.load(request.data, request.seed)
         if request.predict and isinstance(data, Dataset):
             encode(data.features, request.predict, "predict")

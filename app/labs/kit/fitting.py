@@ -19,6 +19,7 @@ from app.errors import Refusal
 from app.labs.kit import solvers
 from app.labs.kit.design import Degree, Design, Scale, design_bytes, term_names
 from app.labs.kit.solvers import SOLVER_LABELS, SolverName
+from app.labs.kit.weights import only_array
 from app.labs.kit.words import counted, number, rounded_down
 from app.schema import Shape
 
@@ -113,6 +114,8 @@ class Fit(Experiment[Dataset, P, Step]):
 
     def initial_theta(self) -> Vector:
         given = self.params.initial_theta
+        if given is None and self.data.weights:
+            return only_array(self.data, lambda array: array.size == max(array.shape, default=1) == self.size, f"{self.size} numbers").ravel()
         if given is not None and len(given) != self.size:
             message = f"This model has {self.size} parameters, bias included, and the start has {len(given)}."
             raise Refusal("params.initial_theta", message)

@@ -15,6 +15,7 @@ LAB = Lab(
     result=KMeansResult,
     model=KMeansModel,
     metric="distortion",
+    takes_weights=True,
     pace=2,
     presets=[
         preset("local-optimum", "A local optimum", "From an unlucky start two centroids share a group, and no step can free them.", "blobs", k=5, init="random", restarts=1, seed=0),

@@ -21,6 +21,7 @@ from app.engine.views import View
 from app.errors import Refusal
 from app.labs.kit.design import Scale
 from app.labs.kit.drawing import sample
+from app.labs.kit.weights import only_array
 from app.labs.kit.words import counted, number, percent
 from app.labs.kmeans.pictures import Pictures
 from app.labs.kmeans.starts import TIE, Starts, side_by_side
@@ -95,7 +96,7 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         X = data.train.X
         self.scaling: Scaling = learn_scaling(X, alike=data.image is not None) if params.scale else no_scaling(X.shape[1])
         self.X = np.asfortranarray(self.scaling.apply(X))
-        self.pictures = Pictures(data, self.scaling, 1 if params.initial_centroids or params.placed else params.restarts)
+        self.pictures = Pictures(data, self.scaling, 1 if params.initial_centroids or params.placed or data.weights else params.restarts)
         self.given = self._given_start()
         self.first_k = self.k = params.k if self.given is None else len(self.given)
         if self.given is None and self.k > len(X):
@@ -112,8 +113,12 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
             if any(len(row) != n for row in rows):
                 raise Refusal("params.initial_centroids", f"Each centroid needs {counted(n, 'number')}, one for each feature.")
             return self.scaling.apply(np.array(rows, dtype=float))
-        placed = self.params.placed
-        return self.scaling.apply(self.pictures.plane.lift(np.array(placed, dtype=float))) if placed else None
+        if placed := self.params.placed:
+            return self.scaling.apply(self.pictures.plane.lift(np.array(placed, dtype=float)))
+        if self.data.weights:
+            wanted = f"a row of {counted(n, 'number')} for each centroid"
+            return self.scaling.apply(only_array(self.data, lambda array: array.shape[1:] == (n,) and 0 < len(array) <= MOST_K, wanted))
+        return None
 
     def _elbow(self) -> list[float]:
         """The best of a few starts for each K. They run on a sample; their distortion is measured on every row."""

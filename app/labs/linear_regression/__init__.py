@@ -19,6 +19,7 @@ LAB = Lab(
     result=LinearResult,
     model=ThetaModel,
     metric="cost",
+    takes_weights=True,
     pace=10,
     presets=[
         preset("right-alpha", "A good α", "The cost falls at every step, quickly at first, and the steps shrink by themselves.", "line", **RAW, alpha=0.1),

@@ -18,6 +18,7 @@ LAB = Lab(
     result=LogisticResult,
     model=LogisticModel,
     metric="cost",
+    takes_weights=True,
     pace=10,
     presets=[
         preset("linear", "A linear boundary", "From a poor start, the boundary swings round and the colours sharpen.", "two-clouds", initial_theta=[1, 2, -2], alpha=0.5),

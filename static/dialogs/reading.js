@@ -1,0 +1,157 @@
+// How an upload was read, and correcting it.
+
+import { post } from "../lab/api.js";
+import { button, fill, h, options } from "../lab/dom.js";
+import { format } from "../lab/format.js";
+import { myUploads, upload } from "../lab/uploads.js";
+import { Dialog, fileButton, labelled } from "./dialog.js";
+import { leftOutList, previewTable } from "./reading-table.js";
+
+/** @type {Record<string, [string, Record<string, string>]>} */
+const MENUS = {
+  delimiter: [
+    "Separator",
+    { comma: "comma", semicolon: "semicolon", tab: "tab", bar: "bar", "double colon": "::", spaces: "spaces", aligned: "two or more spaces", "first space": "the first space" },
+  ],
+  decimal: ["Decimal mark", { ".": "point: 1.5", ",": "comma: 1,5" }],
+  encoding: [
+    "Encoding",
+    {
+      utf_8: "UTF-8", utf_16: "UTF-16", cp1252: "Western", cp1250: "Central European", cp1251: "Cyrillic", cp1253: "Greek", cp1254: "Turkish",
+      cp1255: "Hebrew", cp1256: "Arabic", cp1257: "Baltic", cp1258: "Vietnamese", mac_roman: "Old Mac", gb18030: "Simplified Chinese",
+      big5: "Traditional Chinese", cp932: "Japanese", cp949: "Korean",
+    },
+  ],
+};
+
+/** What the parts of the dialog work on: the choices so far, and the server's description under them. */
+export class Reading {
+  /** @type {Json} */
+  described = {};
+  #asked = 0;
+
+  /**
+   * @param {import("../lab/session.js").Session} session
+   * @param {Json} data
+   */
+  constructor(session, { id, ...choices }) {
+    this.session = session;
+    this.id = id;
+    /** @type {Json} */
+    this.choices = choices;
+    this.dialog = new Dialog("How the file was read", true);
+  }
+
+  /** @param {Json} patch */
+  choose(patch) {
+    const { task } = this.session.lab.data;
+    const asked = ++this.#asked;
+    this.choices = { ...this.choices, ...patch };
+    return this.dialog.attempt("Reading…", async () => {
+      const described = await (await post(`api/datasets/${this.id}/preview${task ? `?task=${task}` : ""}`, this.choices)).json();
+      if (asked !== this.#asked) return;
+      this.described = described;
+      this.#show();
+    });
+  }
+
+  /** @param {Json} patch */
+  correct(patch) {
+    return this.choose({ read: { ...this.choices.read, ...patch } });
+  }
+
+  /**
+   * A correction after which the columns, and so all choices about them, may be different ones.
+   * @param {Json} patch
+   */
+  #reread(patch) {
+    const read = { ...this.choices.read, kinds: undefined, cells: undefined, skip_rows: undefined, keep_rows: undefined, ...patch };
+    return this.choose({ features: undefined, target: undefined, read });
+  }
+
+  #show() {
+    const { dialog, described, session } = this;
+    // Labs that take text or ratings read the table in their own way, and say themselves what is wrong with it.
+    const examples = session.lab.data.kind === "table";
+    const problem = (examples || !described.columns.length) && described.problem;
+    const focused = document.activeElement?.getAttribute("aria-label");
+    const scrolled = dialog.body.querySelector(".preview")?.scrollLeft ?? 0;
+    fill(
+      dialog.body,
+      h("p", {}, h("b", {}, described.name), examples && this.#summary()),
+      h("div", { class: "row spaced" }, ...this.#menus()),
+      described.columns.length > 0 && previewTable(this, examples),
+      examples && described.notes.length > 0 && h("ul", { class: "remarks" }, ...described.notes.map((/** @type {string} */ note) => h("li", {}, note))),
+      examples && leftOutList(this),
+      h("div", { class: "row spaced" }, ...this.#furtherFiles()),
+    );
+    dialog.body.querySelector(".preview")?.scrollTo(scrolled, 0);
+    for (const control of dialog.body.querySelectorAll("select, input")) {
+      if (focused && control.getAttribute("aria-label") === focused) /** @type {HTMLElement} */ (control).focus();
+    }
+    const use = () => (dialog.close(), session.setData({ id: this.id, ...this.choices }));
+    fill(dialog.footer, button("Use this data", use, { class: "primary", disabled: Boolean(problem) }));
+    if (problem) dialog.tell(problem.msg, true);
+  }
+
+  #summary() {
+    const { splits, features, target, classes } = this.described;
+    const rows = Object.entries(splits).map(([split, count]) => `${format(count)} ${split === "train" ? "training" : split}`);
+    const predicted = target ? `; the target is ${target}${classes ? `, with ${classes.length} classes` : ""}` : "";
+    return rows.length > 0 && `: ${rows.join(", ")} rows of ${format(features.length)} feature${features.length === 1 ? "" : "s"}${predicted}.`;
+  }
+
+  #menus() {
+    const { read, sheets, arrays, problem } = this.described;
+    /**
+     * @param {string} label
+     * @param {[string, string][]} choices
+     * @param {string | null} value
+     * @param {(value: string | undefined) => void} changed
+     */
+    const menu = (label, choices, value, changed) => {
+      const onchange = () => changed(select.value || undefined);
+      const select = h("select", { "aria-label": label, onchange }, ...options([["", "automatic"], ...choices], value ?? ""));
+      return labelled(label, select);
+    };
+    const names = Object.keys(arrays);
+    if (names.length) {
+      /** @type {[string, string][]} */
+      const shapes = names.map((name) => [name, `${name} (${arrays[name].join("×")})`]);
+      const roles = this.session.lab.data.kind === "table" ? ["X", "y", ...(names.length > 2 ? ["X_val", "y_val", "X_test", "y_test"] : [])] : [];
+      return roles.map((role) => menu(role, shapes, read.arrays[role], (name) => this.#reread({ arrays: { ...read.arrays, [role]: name } })));
+    }
+    const onchange = () => this.#reread({ header: header.value === "" ? undefined : header.valueAsNumber });
+    const header = h("input", { type: "number", min: 0, max: 200, value: read.header, "aria-label": "Header row", onchange });
+    const textual = !sheets.length || problem?.loc.includes("decimal");
+    return [
+      sheets.length > 0 && menu("Sheet", sheets.map((/** @type {string} */ name) => [name, name]), read.sheet, (sheet) => this.#reread({ sheet, header: undefined })),
+      ...Object.entries(textual ? MENUS : {}).map(([name, [label, choices]]) =>
+        menu(label, Object.entries(choices), read[name], (value) => (name === "decimal" ? this.correct({ decimal: value }) : this.#reread({ [name]: value }))),
+      ),
+      labelled("Header row (0 for none)", header),
+    ];
+  }
+
+  #furtherFiles() {
+    const { kind, weights } = this.session.lab.data;
+    const roles = {
+      ...(kind === "table" && { validation: "validation file", test: "test file" }),
+      ...(kind === "ratings" && { titles: "file of titles" }),
+      ...(weights && { weights: "file of weights" }),
+    };
+    return Object.entries(roles).map(([role, label]) => {
+      const id = this.choices[role];
+      const name = myUploads().find((one) => one.id === id)?.name ?? "an upload";
+      if (id) return button(`${label}: ${name} ✕`, () => this.choose({ [role]: undefined }), { class: "chip", "aria-pressed": "true" });
+      const add = (/** @type {File} */ file) => this.dialog.attempt("Uploading…", async () => this.choose({ [role]: await upload(file) }));
+      return fileButton(`Add a ${label}`, add, { class: "chip" });
+    });
+  }
+}
+
+/**
+ * @param {import("../lab/session.js").Session} session
+ * @param {Json} data an upload, as a request names it
+ */
+export const open = (session, data) => new Reading(session, data).choose({});

@@ -1,0 +1,40 @@
+// The uploads that this browser made. The server never lists them, so this is the only record of their delete tokens.
+
+import { call, Problem } from "./api.js";
+
+const KEY = "mlscope.uploads";
+
+/** @typedef {{id: string, name: string, kind: string, token: string}} Remembered */
+
+export const mayUpload = "uploads" in document.body.dataset;
+
+/** @returns {Remembered[]} */
+export const myUploads = () => (mayUpload ? JSON.parse(localStorage.getItem(KEY) ?? "[]") : []);
+
+/** @param {Remembered[]} uploads */
+function remember(uploads) {
+  localStorage.setItem(KEY, JSON.stringify(uploads));
+  dispatchEvent(new Event("uploadschange"));
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<string>} its id
+ */
+export async function upload(file) {
+  const body = new FormData();
+  body.append("file", file);
+  const { id, name, kind, delete_token: token } = await (await call("api/datasets", { method: "POST", body })).json();
+  remember([{ id, name, kind, token }, ...myUploads()]);
+  return id;
+}
+
+/** @param {Remembered} upload */
+export async function remove({ id, token }) {
+  try {
+    await call(`api/datasets/${id}`, { method: "DELETE", headers: { "X-Delete-Token": token } });
+  } catch (error) {
+    if (!(error instanceof Problem && error.status === 404)) throw error;
+  }
+  remember(myUploads().filter((other) => other.id !== id));
+}
