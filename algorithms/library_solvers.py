@@ -42,7 +42,7 @@ def minimise(objective: Objective, theta: Vector, method: Method) -> Generator[S
             evaluate(theta)
             report(latest)
 
-        minimize(evaluate, theta, jac=True, callback=after_each_iteration, **SCIPY[method])
+        minimize(evaluate, theta, jac=True, callback=after_each_iteration, **SCIPY[method])  # type: ignore[call-overload]
 
     yield from reports_of(solve)
 

@@ -38,7 +38,7 @@ def normal_equation(X: Matrix, y: Vector, lam: float | Vector = 0) -> Solution:
     """θ = (XᵀX + λL)⁻¹ Xᵀy, found without forming XᵀX, which would lose half the digits."""
     n = X.shape[1]
     # R has the same RᵀR as [X y], in at most n + 2 rows. The penalty is n + 1 more rows that want θⱼ = 0.
-    R = np.linalg.qr(np.column_stack([X, y]), mode="r")
+    R = np.asarray(np.linalg.qr(np.column_stack([X, y]), mode="r"))
     A = np.vstack([R[:, :n], np.diag(np.sqrt(penalties(lam, n)))])
     b = np.concatenate([R[:, n], np.zeros(n)])
     # Columns of equal size keep a feature's units from deciding whether it counts.

@@ -74,6 +74,8 @@ async def act(lab: NamedLab, name: str, request: Request) -> Response:
                 return action.function(asked)
             except (ValueError, IndexError):
                 # A model comes back from the caller, who may have edited its arrays into shapes that do not fit.
-                raise Refusal("body", "The parts of this request do not fit together. Send a model as a run returned it.") from None
+                raise Refusal(
+                    "body", "The parts of this request do not fit together. Send a model as a run returned it."
+                ) from None
 
         return as_response(await slot.job(answer, large=len(body) > SMALL_BODY or action.answer is Download))

@@ -19,10 +19,14 @@ from app.settings import settings
 
 router = APIRouter(include_in_schema=False)
 
-templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+templates = Environment(
+    loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
 templates.policies["json.dumps_kwargs"] = {}  # Controls come in the order of their parameters, so keys stay unsorted.
 templates.filters["math"] = lambda latex: Markup(mathml(latex.strip(), "inline"))
-templates.filters["equation"] = lambda latex: Markup(f'<div class="equation" tabindex="0">{mathml(latex.strip())}</div>')
+templates.filters["equation"] = lambda latex: Markup(
+    f'<div class="equation" tabindex="0">{mathml(latex.strip())}</div>'
+)
 
 
 def render(template: str, root: str, **context: Any) -> str:
@@ -34,7 +38,11 @@ def lab_page(id: str, embedded: bool) -> str:
     labs = list(all_labs().values())
     place = labs.index(lab := all_labs()[id])
     # Named up front, the modules load side by side instead of import by import.
-    modules = [path.relative_to(STATIC).as_posix() for folder in ("lab", "plot") for path in sorted((STATIC / folder).glob("*.js"))]
+    modules = [
+        path.relative_to(STATIC).as_posix()
+        for folder in ("lab", "plot")
+        for path in sorted((STATIC / folder).glob("*.js"))
+    ]
     return render(
         "lab.html",
         "../",

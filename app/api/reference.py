@@ -26,7 +26,9 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 def document(app: FastAPI) -> dict[str, Any]:
     if app.openapi_schema is None:
         routes = [*app.routes, *(route for lab in all_labs().values() for route in _spelled_out(lab).routes)]
-        app.openapi_schema = get_openapi(title=app.title, version=app.version, description=app.description, routes=routes)
+        app.openapi_schema = get_openapi(
+            title=app.title, version=app.version, description=app.description, routes=routes
+        )
     return app.openapi_schema
 
 
@@ -34,7 +36,8 @@ def _spelled_out(lab: Lab) -> APIRouter:
     router = APIRouter(prefix=f"/api/labs/{lab.id}", tags=[lab.title], responses=REFUSALS)
     result = _returned(lab)
     examples = {"default": {"summary": "The demonstration", "value": {}}} | {
-        preset.id: {"summary": preset.title, "description": preset.point, "value": preset.request} for preset in lab.presets
+        preset.id: {"summary": preset.title, "description": preset.point, "value": preset.request}
+        for preset in lab.presets
     }
 
     def add(path: str, summary: str, description: str | None, endpoint: Callable[..., Any], **more: Any) -> None:
@@ -45,14 +48,16 @@ def _spelled_out(lab: Lab) -> APIRouter:
         return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
 
     message = Start | Frame | End[result]  # type: ignore[valid-type]
-    add("run", "Stream a run", lab.summary, _signature(lab.request, Iterator[message], examples))  # type: ignore[valid-type]
+    add("run", "Stream a run", lab.summary, _signature(lab.request, Iterator[message], examples))
     add("result", "Run to the end", None, _signature(lab.request, WholeRun[result], examples))  # type: ignore[valid-type]
     if lab.data.kind == "table":
         add("data", "The data in use, with each row's split", None, _signature(lab.request), **file("text/csv"))
     for name, action in lab.all_actions.items():
         download = action.answer is Download
         endpoint = _signature(action.body, None if download else action.answer)
-        add(f"actions/{name}", name.capitalize(), getdoc(action.function), endpoint, **(file("*/*") if download else {}))
+        add(
+            f"actions/{name}", name.capitalize(), getdoc(action.function), endpoint, **(file("*/*") if download else {})
+        )
     return router
 
 

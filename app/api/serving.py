@@ -60,7 +60,11 @@ async def parse(shape: type[B], body: bytes, slot: Slot) -> B:
 
 async def prepare(lab: Lab, asked: RunRequest[Any], body: bytes, slot: Slot) -> Run:
     data = asked.data
-    large = len(body) > SMALL_BODY or isinstance(data, Upload) or (isinstance(data, BuiltIn) and (data.size or 0) > SMALL_SET)
+    large = (
+        len(body) > SMALL_BODY
+        or isinstance(data, Upload)
+        or (isinstance(data, BuiltIn) and (data.size or 0) > SMALL_SET)
+    )
     return await slot.job(lambda: Run(lab, asked, slot.reserve), large)
 
 
@@ -118,7 +122,8 @@ async def serve_run(
             key = blake2b(request.scope["path"].encode() + body).digest() if _cacheable(lab, asked, body) else None
             async with cache.lookup(key) if key else nullcontext() as answer:
                 if answer:
-                    return await write(answer, more=False)
+                    await write(answer, more=False)
+                    return
                 run = await prepare(lab, asked, body, slot)
                 sent = bytearray()
                 async with aclosing(slot.chunks(lines_of(run))) as chunks:

@@ -48,7 +48,12 @@ def describe(lab: Lab) -> Description:
             **dict(listed(lab)),
             params=lab.params.model_json_schema(),
             presets=list(lab.presets),
-            data=Takes(kind=lab.data.kind, task=getattr(lab.data, "task", None), offers=lab.data.offers, weights=lab.takes_weights),
+            data=Takes(
+                kind=lab.data.kind,
+                task=getattr(lab.data, "task", None),
+                offers=lab.data.offers,
+                weights=lab.takes_weights,
+            ),
             actions=list(lab.all_actions),
             metric=lab.metric,
             pace=lab.pace,

@@ -39,4 +39,8 @@ def _typed(array: Array, exact: bool) -> dict[str, str]:
     else:
         dtype = "u1" if array.dtype.char in "B?" else "i4"
     content = array.astype(f"<{dtype}", copy=False).tobytes()
-    return {"dtype": dtype, "shape": ",".join(map(str, array.shape)), "bdata": b2a_base64(content, newline=False).decode()}
+    return {
+        "dtype": dtype,
+        "shape": ",".join(map(str, array.shape)),
+        "bdata": b2a_base64(content, newline=False).decode(),
+    }

@@ -32,7 +32,7 @@ class Checkpoint(Shape):
 class RunRequest(Shape, Generic[P]):
     data: DataSpec | None = None
     """A built-in set, an upload or inline numbers. Left out, it is the lab's own demonstration."""
-    params: P = Field(default_factory=dict, validate_default=True)  # type: ignore[assignment]
+    params: P = Field(default_factory=dict, validate_default=True)
     seed: int = Field(0, ge=0, le=2**32 - 1)
     changes: list[Change] = Field([], max_length=1000)
     """Parameters that change mid-run."""

@@ -90,7 +90,9 @@ class Run:
             self.repeatable = False
             note = Note(text=_explained(error, self.lab), level="warning")
             step = self._latest.step if self._latest else 0
-            yield line({"type": "end", "reason": "error", "step": step, "result": None, "notes": [note], "checkpoint": None})
+            yield line(
+                {"type": "end", "reason": "error", "step": step, "result": None, "notes": [note], "checkpoint": None}
+            )
 
     def _record(self, moment: Moment) -> None:
         self._latest = moment
@@ -127,7 +129,8 @@ class Run:
 
     def _start(self) -> dict[str, Any]:
         experiment, lab = self.experiment, self.lab
-        request = self.request.model_dump(exclude={"data", "predict", "resume"}) | {"max_frames": self._max_frames}
+        request = self.request.model_dump(exclude={"data", "predict", "resume"})
+        request["max_frames"] = self._max_frames
         request["params"] |= experiment.chosen()
         if isinstance(data := self.request.data, BuiltIn | Upload):
             request["data"] = data.model_dump(exclude_none=True)
@@ -162,7 +165,13 @@ class Run:
         return b"".join(map(line, [*tracks, frame]))
 
     def _end(self) -> dict[str, Any]:
-        end: dict[str, Any] = {"type": "end", "reason": self._walk.reason, "step": 0, "result": None, "checkpoint": None}
+        end: dict[str, Any] = {
+            "type": "end",
+            "reason": self._walk.reason,
+            "step": 0,
+            "result": None,
+            "checkpoint": None,
+        }
         if (moment := self._latest) is None or (outcome := self.outcome()) is None:
             return end | {"notes": self._notes([])}
         result = moment.experiment.result(outcome).model_dump()
@@ -171,7 +180,12 @@ class Run:
             if self.request.predict is not None:
                 result |= model.answer(self.request.predict, "predict").model_dump(exclude_none=True)
         notes = self._notes(moment.experiment.notes(outcome))
-        return end | {"step": moment.step, "result": result, "notes": notes, "checkpoint": self._walk.checkpoint(moment)}
+        return end | {
+            "step": moment.step,
+            "result": result,
+            "notes": notes,
+            "checkpoint": self._walk.checkpoint(moment),
+        }
 
     def _notes(self, of_lab: list[Note]) -> list[Note]:
         warnings = []

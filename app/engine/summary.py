@@ -23,7 +23,10 @@ def summary(data: object, unsplit: object) -> dict[str, Any] | None:
     flat = len(data.features) <= 2 and all(feature.levels is None for feature in data.features)
     if flat and sum(sizes.values()) <= MOST_EDITABLE_ROWS:
         described["examples"] = {
-            name: {"X": rows.X, "y": rows.y if rows.y is None or not unsplit.classes else [unsplit.classes[c] for c in rows.y]}
+            name: {
+                "X": rows.X,
+                "y": rows.y if rows.y is None or not unsplit.classes else [unsplit.classes[c] for c in rows.y],
+            }
             for name, rows in unsplit.splits.items()
         }
     return described

@@ -25,26 +25,48 @@ export function open(session, dropped) {
     dialog.close();
     session.setData({ id });
   };
-  const send = (/** @type {File} */ file) => dialog.attempt(`Uploading ${file.name}…`, async () => use(await upload(file)));
+  const send = (/** @type {File} */ file) =>
+    dialog.attempt(`Uploading ${file.name}…`, async () => use(await upload(file)));
 
-  const pasted = h("textarea", { class: "code", rows: 4, "aria-label": "Pasted cells", placeholder: "Or paste cells from a spreadsheet here" });
+  const pasted = h("textarea", {
+    class: "code",
+    rows: 4,
+    "aria-label": "Pasted cells",
+    placeholder: "Or paste cells from a spreadsheet here",
+  });
   const sendPasted = () => (pasted.value.trim() ? send(new File([pasted.value], "Pasted cells")) : pasted.focus());
   const earlier = h("div");
   function listEarlier() {
     const rows = myUploads().map((one) => {
       const forget = () => dialog.attempt("Deleting…", () => remove(one).then(listEarlier));
-      const confirm = () => deleter.replaceWith(button("Delete for good, breaking its links", forget, { class: "chip danger" }));
+      const confirm = () =>
+        deleter.replaceWith(button("Delete for good, breaking its links", forget, { class: "chip danger" }));
       const deleter = button("Delete", confirm, { class: "chip", "aria-label": `Delete ${one.name}` });
-      return h("li", {}, h("span", {}, one.name), button("Use", () => use(one.id), { class: "chip", "aria-label": `Use ${one.name}` }), deleter);
+      return h(
+        "li",
+        {},
+        h("span", {}, one.name),
+        button("Use", () => use(one.id), { class: "chip", "aria-label": `Use ${one.name}` }),
+        deleter,
+      );
     });
     fill(earlier, rows.length > 0 && h("h3", {}, "Uploaded from this browser"), h("ul", { class: "items" }, ...rows));
   }
   listEarlier();
   fill(
     dialog.body,
-    h("div", { class: "drop" }, fileButton("Choose a file", send, { class: "primary" }), h("p", {}, `or drop it anywhere. ${FORMATS[kind]}.`)),
+    h(
+      "div",
+      { class: "drop" },
+      fileButton("Choose a file", send, { class: "primary" }),
+      h("p", {}, `or drop it anywhere. ${FORMATS[kind]}.`),
+    ),
     kind !== "image" && h("div", { class: "copyable" }, pasted, button("Read", sendPasted)),
-    h("p", { class: "small-print" }, "It is stored on this server until you delete it. Only someone with its link can reach it."),
+    h(
+      "p",
+      { class: "small-print" },
+      "It is stored on this server until you delete it. Only someone with its link can reach it.",
+    ),
     earlier,
   );
   if (dropped) send(dropped);

@@ -13,15 +13,34 @@ export function open(session, offer) {
   /** @type {string[]} */
   const columns = offer.columns;
   const chosen = new Set(described?.features?.map((/** @type {Json} */ feature) => feature.name));
-  const target = h("select", {}, ...options(columns.map((name) => [name, name]), described?.target));
+  const target = h(
+    "select",
+    {},
+    ...options(
+      columns.map((name) => [name, name]),
+      described?.target,
+    ),
+  );
   const supervised = session.lab.data.task !== "unlabelled" && described?.target;
 
   function use() {
     const features = columns.filter((name) => chosen.has(name) && !(supervised && name === target.value));
     dialog.close();
-    session.setData({ ...session.request.data, name: offer.name, features, target: supervised ? target.value : undefined });
+    session.setData({
+      ...session.request.data,
+      name: offer.name,
+      features,
+      target: supervised ? target.value : undefined,
+    });
   }
-  const boxes = columns.map((name) => checkbox(name, chosen.has(name), (on) => (on ? chosen.add(name) : chosen.delete(name))));
-  fill(dialog.body, supervised && labelled("Predict", target), h("h3", {}, "Features"), h("div", { class: "choices" }, ...boxes));
+  const boxes = columns.map((name) =>
+    checkbox(name, chosen.has(name), (on) => (on ? chosen.add(name) : chosen.delete(name))),
+  );
+  fill(
+    dialog.body,
+    supervised && labelled("Predict", target),
+    h("h3", {}, "Features"),
+    h("div", { class: "choices" }, ...boxes),
+  );
   fill(dialog.footer, button("Use these", use, { class: "primary" }));
 }

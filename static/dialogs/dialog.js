@@ -16,7 +16,11 @@ export class Dialog {
     document.querySelector("dialog")?.remove();
     const closer = button("✕", () => this.close(), { class: "quiet", "aria-label": "Close" });
     const header = h("header", {}, h("h2", { id: "dialog-title" }, title), closer);
-    const attributes = { class: wide && "wide", "aria-labelledby": "dialog-title", onclose: () => this.element.remove() };
+    const attributes = {
+      class: wide && "wide",
+      "aria-labelledby": "dialog-title",
+      onclose: () => this.element.remove(),
+    };
     /** @type {HTMLDialogElement} */
     this.element = h("dialog", attributes, header, this.body, this.status, this.footer);
     document.body.append(this.element);
@@ -55,14 +59,26 @@ export class Dialog {
    * @param {string} text
    */
   copyable(label, text, rows = 2) {
-    const box = h("textarea", { class: "code", readonly: true, rows, "aria-label": label, onfocus: () => box.select() }, text);
+    const box = h(
+      "textarea",
+      { class: "code", readonly: true, rows, "aria-label": label, onfocus: () => box.select() },
+      text,
+    );
     const copy = async () => {
       box.select();
       // The clipboard is only open to pages on localhost or HTTPS, and a classroom's server is often neither.
-      const copied = await navigator.clipboard?.writeText(box.value).then(() => true, () => false);
+      const copied = await navigator.clipboard?.writeText(box.value).then(
+        () => true,
+        () => false,
+      );
       this.tell(copied ? "Copied." : "Selected: press Ctrl+C or ⌘C to copy it.");
     };
-    return h("div", { class: "copyable" }, box, button("Copy", copy, { class: "primary", "aria-label": `Copy ${label}` }));
+    return h(
+      "div",
+      { class: "copyable" },
+      box,
+      button("Copy", copy, { class: "primary", "aria-label": `Copy ${label}` }),
+    );
   }
 }
 
@@ -78,7 +94,12 @@ export function fileButton(label, chosen, attributes = {}) {
     input.value = "";
   };
   const input = h("input", { type: "file", hidden: true, "aria-label": label, onchange });
-  return h("span", {}, button(label, () => input.click(), attributes), input);
+  return h(
+    "span",
+    {},
+    button(label, () => input.click(), attributes),
+    input,
+  );
 }
 
 /**

@@ -24,8 +24,15 @@ export function previewTable(reading, examples) {
   const rows = preview.slice(0, SHOWN_ROWS).map((/** @type {Json} */ { row, cells }) => {
     const onchange = () => setSkipped(reading, row, !box.checked);
     const box = h("input", { type: "checkbox", checked: !dropped.has(row), "aria-label": `Use row ${row}`, onchange });
-    const values = shown.map((_, j) => h("td", { class: typeof cells[j] === "string" && "words" }, j < cells.length ? String(cells[j] ?? "") : "…"));
-    return h("tr", { class: dropped.has(row) && "dropped" }, h("th", { scope: "row" }, h("label", { class: "check" }, examples && box, String(row))), ...values);
+    const values = shown.map((_, j) =>
+      h("td", { class: typeof cells[j] === "string" && "words" }, j < cells.length ? String(cells[j] ?? "") : "…"),
+    );
+    return h(
+      "tr",
+      { class: dropped.has(row) && "dropped" },
+      h("th", { scope: "row" }, h("label", { class: "check" }, examples && box, String(row))),
+      ...values,
+    );
   });
   const table = h("table", {}, h("thead", {}, h("tr", {}, h("td", {}, "row"), ...heads)), h("tbody", {}, ...rows));
   return h("div", { class: "preview" }, table);
@@ -43,15 +50,27 @@ function heading(reading, { name, kind, missing, stray }, chosen) {
 
   function setRole() {
     const all = reading.described.columns.map((/** @type {Json} */ column) => column.name);
-    const wanted = all.filter((/** @type {string} */ one) => (one === name ? use.value === "feature" : features.includes(one)));
+    const wanted = all.filter((/** @type {string} */ one) =>
+      one === name ? use.value === "feature" : features.includes(one),
+    );
     const target = use.value === "target" ? name : role === "target" ? undefined : (chosen.target ?? undefined);
     reading.choose({ features: wanted.length ? wanted : undefined, target });
   }
   const setKind = () => reading.correct({ kinds: { ...reading.choices.read?.kinds, [name]: kinds.value } });
   const pairs = (/** @type {string[]} */ words) => words.map((word) => /** @type {[string, string]} */ ([word, word]));
-  const use = h("select", { "aria-label": `Use of ${name}`, onchange: setRole }, ...options(pairs(["feature", "target", "unused"]), role));
-  const kinds = h("select", { "aria-label": `Kind of ${name}`, onchange: setKind }, ...options(pairs([...new Set([...KINDS, kind])]), kind));
-  const faults = [missing && `${format(missing)} missing`, stray && `${format(stray)} not numbers`].filter(Boolean).join(", ");
+  const use = h(
+    "select",
+    { "aria-label": `Use of ${name}`, onchange: setRole },
+    ...options(pairs(["feature", "target", "unused"]), role),
+  );
+  const kinds = h(
+    "select",
+    { "aria-label": `Kind of ${name}`, onchange: setKind },
+    ...options(pairs([...new Set([...KINDS, kind])]), kind),
+  );
+  const faults = [missing && `${format(missing)} missing`, stray && `${format(stray)} not numbers`]
+    .filter(Boolean)
+    .join(", ");
   return h("th", { scope: "col", class: role }, h("b", {}, name), use, kinds, h("small", {}, faults));
 }
 
@@ -62,7 +81,10 @@ function heading(reading, { name, kind, missing, stray }, chosen) {
  */
 function setSkipped(reading, row, skipped) {
   const { skip_rows = [], keep_rows = [] } = reading.choices.read ?? {};
-  const having = (/** @type {number[]} */ rows, /** @type {boolean} */ has) => [...rows.filter((one) => one !== row), ...(has ? [row] : [])];
+  const having = (/** @type {number[]} */ rows, /** @type {boolean} */ has) => [
+    ...rows.filter((one) => one !== row),
+    ...(has ? [row] : []),
+  ];
   reading.correct({ skip_rows: having(skip_rows, skipped), keep_rows: having(keep_rows, !skipped) });
 }
 
@@ -71,11 +93,17 @@ export function leftOutList(reading) {
   const { count, rows } = reading.described.left_out;
   if (!count) return false;
   const items = rows.map((/** @type {Json} */ { row, reason, column }) => {
-    const onchange = () => reading.correct({ cells: [...(reading.choices.read?.cells ?? []), { row, column, value: box.value }] });
+    const onchange = () =>
+      reading.correct({ cells: [...(reading.choices.read?.cells ?? []), { row, column, value: box.value }] });
     const box = h("input", { placeholder: "type a value", "aria-label": `${column} in row ${row}`, onchange });
     const remedy = column ? box : button("Use it", () => setSkipped(reading, row, false), { class: "chip" });
     return h("li", {}, h("span", {}, h("b", {}, `Row ${row}`), ` ${reason}`), remedy);
   });
   const title = `${format(count)} row${count === 1 ? " is" : "s are"} left out${count > rows.length ? `; these are the first ${format(rows.length)}` : ""}`;
-  return h("details", { open: count <= 20 || Boolean(reading.choices.read?.cells) }, h("summary", {}, title), h("ul", { class: "items left-out" }, ...items));
+  return h(
+    "details",
+    { open: count <= 20 || Boolean(reading.choices.read?.cells) },
+    h("summary", {}, title),
+    h("ul", { class: "items left-out" }, ...items),
+  );
 }

@@ -11,15 +11,37 @@ import { leftOutList, previewTable } from "./reading-table.js";
 const MENUS = {
   delimiter: [
     "Separator",
-    { comma: "comma", semicolon: "semicolon", tab: "tab", bar: "bar", "double colon": "::", spaces: "spaces", aligned: "two or more spaces", "first space": "the first space" },
+    {
+      comma: "comma",
+      semicolon: "semicolon",
+      tab: "tab",
+      bar: "bar",
+      "double colon": "::",
+      spaces: "spaces",
+      aligned: "two or more spaces",
+      "first space": "the first space",
+    },
   ],
   decimal: ["Decimal mark", { ".": "point: 1.5", ",": "comma: 1,5" }],
   encoding: [
     "Encoding",
     {
-      utf_8: "UTF-8", utf_16: "UTF-16", cp1252: "Western", cp1250: "Central European", cp1251: "Cyrillic", cp1253: "Greek", cp1254: "Turkish",
-      cp1255: "Hebrew", cp1256: "Arabic", cp1257: "Baltic", cp1258: "Vietnamese", mac_roman: "Old Mac", gb18030: "Simplified Chinese",
-      big5: "Traditional Chinese", cp932: "Japanese", cp949: "Korean",
+      utf_8: "UTF-8",
+      utf_16: "UTF-16",
+      cp1252: "Western",
+      cp1250: "Central European",
+      cp1251: "Cyrillic",
+      cp1253: "Greek",
+      cp1254: "Turkish",
+      cp1255: "Hebrew",
+      cp1256: "Arabic",
+      cp1257: "Baltic",
+      cp1258: "Vietnamese",
+      mac_roman: "Old Mac",
+      gb18030: "Simplified Chinese",
+      big5: "Traditional Chinese",
+      cp932: "Japanese",
+      cp949: "Korean",
     },
   ],
 };
@@ -48,7 +70,9 @@ export class Reading {
     const asked = ++this.#asked;
     this.choices = { ...this.choices, ...patch };
     return this.dialog.attempt("Reading…", async () => {
-      const described = await (await post(`api/datasets/${this.id}/preview${task ? `?task=${task}` : ""}`, this.choices)).json();
+      const described = await (
+        await post(`api/datasets/${this.id}/preview${task ? `?task=${task}` : ""}`, this.choices)
+      ).json();
       if (asked !== this.#asked) return;
       this.described = described;
       this.#show();
@@ -65,7 +89,14 @@ export class Reading {
    * @param {Json} patch
    */
   #reread(patch) {
-    const read = { ...this.choices.read, kinds: undefined, cells: undefined, skip_rows: undefined, keep_rows: undefined, ...patch };
+    const read = {
+      ...this.choices.read,
+      kinds: undefined,
+      cells: undefined,
+      skip_rows: undefined,
+      keep_rows: undefined,
+      ...patch,
+    };
     return this.choose({ features: undefined, target: undefined, read });
   }
 
@@ -81,7 +112,9 @@ export class Reading {
       h("p", {}, h("b", {}, described.name), examples && this.#summary()),
       h("div", { class: "row spaced" }, ...this.#menus()),
       described.columns.length > 0 && previewTable(this, examples),
-      examples && described.notes.length > 0 && h("ul", { class: "remarks" }, ...described.notes.map((/** @type {string} */ note) => h("li", {}, note))),
+      examples &&
+        described.notes.length > 0 &&
+        h("ul", { class: "remarks" }, ...described.notes.map((/** @type {string} */ note) => h("li", {}, note))),
       examples && leftOutList(this),
       h("div", { class: "row spaced" }, ...this.#furtherFiles()),
     );
@@ -96,9 +129,14 @@ export class Reading {
 
   #summary() {
     const { splits, features, target, classes } = this.described;
-    const rows = Object.entries(splits).map(([split, count]) => `${format(count)} ${split === "train" ? "training" : split}`);
+    const rows = Object.entries(splits).map(
+      ([split, count]) => `${format(count)} ${split === "train" ? "training" : split}`,
+    );
     const predicted = target ? `; the target is ${target}${classes ? `, with ${classes.length} classes` : ""}` : "";
-    return rows.length > 0 && `: ${rows.join(", ")} rows of ${format(features.length)} feature${features.length === 1 ? "" : "s"}${predicted}.`;
+    return (
+      rows.length > 0 &&
+      `: ${rows.join(", ")} rows of ${format(features.length)} feature${features.length === 1 ? "" : "s"}${predicted}.`
+    );
   }
 
   #menus() {
@@ -111,23 +149,47 @@ export class Reading {
      */
     const menu = (label, choices, value, changed) => {
       const onchange = () => changed(select.value || undefined);
-      const select = h("select", { "aria-label": label, onchange }, ...options([["", "automatic"], ...choices], value ?? ""));
+      const select = h(
+        "select",
+        { "aria-label": label, onchange },
+        ...options([["", "automatic"], ...choices], value ?? ""),
+      );
       return labelled(label, select);
     };
     const names = Object.keys(arrays);
     if (names.length) {
       /** @type {[string, string][]} */
       const shapes = names.map((name) => [name, `${name} (${arrays[name].join("×")})`]);
-      const roles = this.session.lab.data.kind === "table" ? ["X", "y", ...(names.length > 2 ? ["X_val", "y_val", "X_test", "y_test"] : [])] : [];
-      return roles.map((role) => menu(role, shapes, read.arrays[role], (name) => this.#reread({ arrays: { ...read.arrays, [role]: name } })));
+      const roles =
+        this.session.lab.data.kind === "table"
+          ? ["X", "y", ...(names.length > 2 ? ["X_val", "y_val", "X_test", "y_test"] : [])]
+          : [];
+      return roles.map((role) =>
+        menu(role, shapes, read.arrays[role], (name) => this.#reread({ arrays: { ...read.arrays, [role]: name } })),
+      );
     }
     const onchange = () => this.#reread({ header: header.value === "" ? undefined : header.valueAsNumber });
-    const header = h("input", { type: "number", min: 0, max: 200, value: read.header, "aria-label": "Header row", onchange });
+    const header = h("input", {
+      type: "number",
+      min: 0,
+      max: 200,
+      value: read.header,
+      "aria-label": "Header row",
+      onchange,
+    });
     const textual = !sheets.length || problem?.loc.includes("decimal");
     return [
-      sheets.length > 0 && menu("Sheet", sheets.map((/** @type {string} */ name) => [name, name]), read.sheet, (sheet) => this.#reread({ sheet, header: undefined })),
+      sheets.length > 0 &&
+        menu(
+          "Sheet",
+          sheets.map((/** @type {string} */ name) => [name, name]),
+          read.sheet,
+          (sheet) => this.#reread({ sheet, header: undefined }),
+        ),
       ...Object.entries(textual ? MENUS : {}).map(([name, [label, choices]]) =>
-        menu(label, Object.entries(choices), read[name], (value) => (name === "decimal" ? this.correct({ decimal: value }) : this.#reread({ [name]: value }))),
+        menu(label, Object.entries(choices), read[name], (value) =>
+          name === "decimal" ? this.correct({ decimal: value }) : this.#reread({ [name]: value }),
+        ),
       ),
       labelled("Header row (0 for none)", header),
     ];
@@ -143,8 +205,13 @@ export class Reading {
     return Object.entries(roles).map(([role, label]) => {
       const id = this.choices[role];
       const name = myUploads().find((one) => one.id === id)?.name ?? "an upload";
-      if (id) return button(`${label}: ${name} ✕`, () => this.choose({ [role]: undefined }), { class: "chip", "aria-pressed": "true" });
-      const add = (/** @type {File} */ file) => this.dialog.attempt("Uploading…", async () => this.choose({ [role]: await upload(file) }));
+      if (id)
+        return button(`${label}: ${name} ✕`, () => this.choose({ [role]: undefined }), {
+          class: "chip",
+          "aria-pressed": "true",
+        });
+      const add = (/** @type {File} */ file) =>
+        this.dialog.attempt("Uploading…", async () => this.choose({ [role]: await upload(file) }));
       return fileButton(`Add a ${label}`, add, { class: "chip" });
     });
   }

@@ -11,8 +11,17 @@ import { checkbox, Dialog } from "./dialog.js";
  * @param {RunRequest} request
  */
 export function disclosure({ data }) {
-  if (data?.id) return h("p", { class: "note warning" }, "This link gives access to your uploaded data: anyone who has it can see and download the data, until you delete the upload.");
-  return data && !data.name && h("p", { class: "note warning" }, "This link holds your data itself, so anyone who has it has the data.");
+  if (data?.id)
+    return h(
+      "p",
+      { class: "note warning" },
+      "This link gives access to your uploaded data: anyone who has it can see and download the data, until you delete the upload.",
+    );
+  return (
+    data &&
+    !data.name &&
+    h("p", { class: "note warning" }, "This link holds your data itself, so anyone who has it has the data.")
+  );
 }
 
 /** @param {import("../lab/session.js").Session} session */
@@ -23,10 +32,18 @@ export function open(session) {
   const link = h("div");
   /** @param {boolean} paused */
   function show(paused) {
-    const fragment = toFragment(paused ? place : { ...place, time: undefined, extras: { ...place.extras, phase: undefined } });
+    const fragment = toFragment(
+      paused ? place : { ...place, time: undefined, extras: { ...place.extras, phase: undefined } },
+    );
     fill(link, dialog.copyable("the link", new URL(fragment, location.href).href, 3));
   }
   show(true);
   const intro = h("p", {}, "This link restores the data, the settings and the seed.");
-  fill(dialog.body, intro, link, checkbox(`Open paused at step ${format(place.time)}`, true, show), disclosure(place.request));
+  fill(
+    dialog.body,
+    intro,
+    link,
+    checkbox(`Open paused at step ${format(place.time)}`, true, show),
+    disclosure(place.request),
+  );
 }

@@ -138,7 +138,8 @@ export class SvgPen {
    * @param {string} beneath an SVG document to lay under what was painted
    */
   document(width, height, beneath) {
-    for (const [name, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` })) this.root.setAttribute(name, String(value));
+    for (const [name, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` }))
+      this.root.setAttribute(name, String(value));
     const under = beneath ? [new DOMParser().parseFromString(beneath, "image/svg+xml").documentElement] : [];
     this.root.prepend(element("rect", { width, height, fill: color("paper") }), ...under);
     return new XMLSerializer().serializeToString(this.root);
@@ -156,7 +157,12 @@ export class SvgPen {
    * @param {Json} ink
    */
   #text(words, x, y, ink) {
-    const place = { x, y, "text-anchor": ANCHORS[this.textAlign], "dominant-baseline": this.textBaseline === "middle" && "central" };
+    const place = {
+      x,
+      y,
+      "text-anchor": ANCHORS[this.textAlign],
+      "dominant-baseline": this.textBaseline === "middle" && "central",
+    };
     this.#add("text", { ...place, style: `font: ${this.font}`, ...ink }).textContent = words;
   }
 
@@ -165,6 +171,8 @@ export class SvgPen {
    * @param {Json} attributes
    */
   #add(tag, attributes) {
-    return this.group.appendChild(element(tag, { ...attributes, opacity: this.globalAlpha < 1 && String(this.globalAlpha) }));
+    return this.group.appendChild(
+      element(tag, { ...attributes, opacity: this.globalAlpha < 1 && String(this.globalAlpha) }),
+    );
   }
 }

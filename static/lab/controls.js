@@ -1,6 +1,6 @@
 // The column of controls, made from the lab's parameter model.
 
-import { button, byId, fill, h } from "./dom.js";
+import { button, byId, fill } from "./dom.js";
 import { format, listText } from "./format.js";
 import { inputFor, labelOf, plainSchema } from "./inputs.js";
 
@@ -16,7 +16,13 @@ const GROUPS = ["Data", "Model", "Training", "View"];
  */
 export function settingText(lab, name, value) {
   const schema = plainSchema(lab.params.properties[name] ?? { title: name });
-  const words = Array.isArray(value) ? listText(value) : typeof value === "boolean" ? (value ? "on" : "off") : labelOf(schema, value);
+  const words = Array.isArray(value)
+    ? listText(value)
+    : typeof value === "boolean"
+      ? value
+        ? "on"
+        : "off"
+      : labelOf(schema, value);
   return `${schema.symbol ?? schema.title} = ${words.length > 28 ? `${words.slice(0, 27)}…` : words}`;
 }
 
@@ -26,7 +32,8 @@ export function settingText(lab, name, value) {
  * @param {"hide" | "lock"} how
  * @param {string} name
  */
-export const restricted = (session, how, name) => Array.isArray(session.extras[how]) && session.extras[how].includes(name);
+export const restricted = (session, how, name) =>
+  Array.isArray(session.extras[how]) && session.extras[how].includes(name);
 
 /** @param {Session} session */
 export function buildControls(session) {
@@ -43,7 +50,12 @@ export function buildControls(session) {
   }
   const seed = inputFor(
     "seed",
-    { type: "integer", title: "Seed", default: 0, description: "Decides everything random: synthetic data, splits and starts." },
+    {
+      type: "integer",
+      title: "Seed",
+      default: 0,
+      description: "Decides everything random: synthetic data, splits and starts.",
+    },
     (value) => session.load({ ...session.request, seed: value || undefined, changes: undefined }),
   );
   byId("more").append(...inputs.filter(({ control }) => control.advanced).map(({ element }) => element), seed.element);
@@ -73,9 +85,12 @@ export function buildControls(session) {
     seed.element.hidden = restricted(session, "hide", "seed");
     seed.element.toggleAttribute("disabled", session.continuing || restricted(session, "lock", "seed"));
     for (const group of GROUPS) {
-      byId(`group-${group}`).hidden = ![...byId(`group-${group}`).children].slice(1).some((child) => !child.hasAttribute("hidden"));
+      byId(`group-${group}`).hidden = ![...byId(`group-${group}`).children]
+        .slice(1)
+        .some((child) => !child.hasAttribute("hidden"));
     }
-    byId("continue").hidden = session.lab.endless || !inputs.some(({ control, element }) => control.live && !element.hidden);
+    byId("continue").hidden =
+      session.lab.endless || !inputs.some(({ control, element }) => control.live && !element.hidden);
     fill(byId("changes"), ...removables(session));
   }
   for (const event of ["request", "run", "problem"]) session.on(event, show);
@@ -102,7 +117,9 @@ function removables(session) {
     const remove = () => session.load({ ...request, changes: others.length ? others : undefined }, { then: "stay" });
     return chip(`From step ${format(change.step)}: ${settings.join(", ")}`, remove);
   });
-  const placed = Object.keys(request.params).filter((name) => session.control(name).hidden && !restricted(session, "lock", name));
+  const placed = Object.keys(request.params).filter(
+    (name) => session.control(name).hidden && !restricted(session, "lock", name),
+  );
   const reset = (/** @type {string} */ name) => session.set({ [name]: lab.params.properties[name].default });
   return [...changes, ...placed.map((name) => chip(lab.params.properties[name].title, () => reset(name)))];
 }

@@ -9,7 +9,12 @@ import { mayUpload, myUploads } from "./uploads.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
-const SIZE = { type: "integer", title: "Rows", description: "How many examples to generate.", "x-control": { slider: [5, 5000], log: true } };
+const SIZE = {
+  type: "integer",
+  title: "Rows",
+  description: "How many examples to generate.",
+  "x-control": { slider: [5, 5000], log: true },
+};
 
 /** @param {Session} session */
 export function buildDataPanel(session) {
@@ -18,12 +23,21 @@ export function buildDataPanel(session) {
   const offer = () => offers.find(({ name }) => name === (session.request.data ?? offers[0])?.name);
   const menu = h("select", { id: "data", "aria-label": "Data", onchange: () => choose(menu.value) });
   const count = h("p", { class: "small-print" });
-  const bring = (/** @type {File | undefined} */ file) => import("../dialogs/bring.js").then(({ open }) => open(session, file));
+  const bring = (/** @type {File | undefined} */ file) =>
+    import("../dialogs/bring.js").then(({ open }) => open(session, file));
   const columns = button("Columns", () => chooseColumns(session, offer()), { class: "chip" });
   const own = mayUpload && button("Your own…", () => bring(undefined), { class: "chip" });
-  const save = kind === "table" && button("CSV", () => saveData(session), { class: "chip", title: "Download the data in use" });
+  const save =
+    kind === "table" && button("CSV", () => saveData(session), { class: "chip", title: "Download the data in use" });
   const sliders = h("div");
-  const source = h("fieldset", { id: "data-source", class: "control menu" }, menu, h("div", { class: "row" }, own, columns, save), count, sliders);
+  const source = h(
+    "fieldset",
+    { id: "data-source", class: "control menu" },
+    menu,
+    h("div", { class: "row" }, own, columns, save),
+    count,
+    sliders,
+  );
   byId("group-Data").append(source);
 
   /** @param {string} value */
@@ -39,11 +53,22 @@ export function buildDataPanel(session) {
   function showSliders() {
     const set = offer();
     if (slidersFor !== (slidersFor = set)) {
-      const noise = { type: "number", title: "Noise", description: "How far the examples stray.", "x-control": { slider: [0, Math.min(4 * set?.noise || 1, 10)] } };
+      const noise = {
+        type: "number",
+        title: "Noise",
+        description: "How far the examples stray.",
+        "x-control": { slider: [0, Math.min(4 * set?.noise || 1, 10)] },
+      };
       const schemas = Object.entries({ size: SIZE, noise }).filter(([name]) => set?.synthetic && set[name] !== null);
-      const changed = (/** @type {string} */ name) => (/** @type {any} */ value, /** @type {boolean | undefined} */ live) =>
-        session.load({ ...session.request, data: { ...session.request.data, name: set?.name, [name]: value } }, { live });
-      inputs = Object.fromEntries(schemas.map(([name, schema]) => [name, inputFor(`data-${name}`, schema, changed(name))]));
+      const changed =
+        (/** @type {string} */ name) => (/** @type {any} */ value, /** @type {boolean | undefined} */ live) =>
+          session.load(
+            { ...session.request, data: { ...session.request.data, name: set?.name, [name]: value } },
+            { live },
+          );
+      inputs = Object.fromEntries(
+        schemas.map(([name, schema]) => [name, inputFor(`data-${name}`, schema, changed(name))]),
+      );
       fill(sliders, ...Object.values(inputs).map(({ element }) => element));
     }
     for (const [name, input] of Object.entries(inputs)) input.show(session.request.data?.[name] ?? set?.[name]);
@@ -54,15 +79,22 @@ export function buildDataPanel(session) {
     const described = session.run?.start?.data;
     /** @type {[string, string][]} */
     const choices = offers.map(({ name, title, synthetic }) => [name, synthetic ? `${title} (synthetic)` : title]);
-    for (const { id, name, kind: held } of myUploads()) if ((held === "image") === (kind === "image")) choices.push([`id:${id}`, name]);
+    for (const { id, name, kind: held } of myUploads())
+      if ((held === "image") === (kind === "image")) choices.push([`id:${id}`, name]);
     const value = data?.id ? `id:${data.id}` : (data?.name ?? (data ? "" : offers[0]?.name));
-    const unlisted = value ? `${described?.title ?? "An upload"}${described?.synthetic ? " (synthetic)" : ""}` : "Your own points";
+    const unlisted = value
+      ? `${described?.title ?? "An upload"}${described?.synthetic ? " (synthetic)" : ""}`
+      : "Your own points";
     if (!choices.some(([listed]) => listed === value)) choices.push([value, unlisted]);
     if (menu.dataset.shown !== (menu.dataset.shown = JSON.stringify(choices))) fill(menu, ...options(choices));
     menu.value = value;
     columns.hidden = !(data?.id ? kind !== "image" && !("embedded" in document.body.dataset) : offer()?.columns.length);
-    const sizes = Object.entries(described?.rows ?? {}).map(([split, rows]) => `${format(rows)} ${split === "train" ? "training" : split}`);
-    count.textContent = sizes.length > 1 || (sizes.length && !offer()?.synthetic) ? `${sizes.join(", ")} rows` : "";
+    const sizes = Object.entries(described?.rows ?? {}).map(
+      ([split, rows]) => `${format(rows)} ${split === "train" ? "training" : split}`,
+    );
+    const synthetic = offer()?.synthetic || described?.synthetic;
+    const counted = sizes.length > (synthetic ? 1 : 0) ? `${sizes.join(", ")} rows` : "";
+    count.textContent = [synthetic && "Synthetic data", counted].filter(Boolean).join(": ");
     source.hidden = restricted(session, "hide", "data");
     source.disabled = restricted(session, "lock", "data");
     showSliders();

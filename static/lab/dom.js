@@ -29,7 +29,8 @@ export function fill(element, ...children) {
  * @param {(event: MouseEvent) => unknown} onclick
  * @param {Json} [attributes]
  */
-export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+export const button = (label, onclick, attributes = {}) =>
+  h("button", { type: "button", onclick, ...attributes }, label);
 
 /**
  * @param {[string, string][]} choices values and their labels

@@ -36,9 +36,19 @@ export function parseList(text, nested) {
   } catch {
     // Not JSON, so it is read as typed.
   }
-  const rows = text.replace(/\]\s*,?\s*\[/g, ";").replace(/[[\]()]/g, "").split(";");
+  const rows = text
+    .replace(/\]\s*,?\s*\[/g, ";")
+    .replace(/[[\]()]/g, "")
+    .split(";");
   const cell = (/** @type {string} */ word) => (Number.isNaN(parseNumber(word)) ? word : parseNumber(word));
-  const cells = rows.map((row) => row.split(/[\s,]+/).filter(Boolean).map(cell)).filter((row) => row.length);
+  const cells = rows
+    .map((row) =>
+      row
+        .split(/[\s,]+/)
+        .filter(Boolean)
+        .map(cell),
+    )
+    .filter((row) => row.length);
   return nested ? cells : cells.flat();
 }
 

@@ -18,7 +18,12 @@ const NOTCHES = 200;
 export function plainSchema(schema) {
   const forms = schema.anyOf ?? [];
   const nullable = forms.some((/** @type {Json} */ form) => form.type === "null");
-  return { ...forms.find((/** @type {Json} */ form) => form.type !== "null"), ...schema, nullable, ...schema["x-control"] };
+  return {
+    ...forms.find((/** @type {Json} */ form) => form.type !== "null"),
+    ...schema,
+    nullable,
+    ...schema["x-control"],
+  };
 }
 
 /**
@@ -32,7 +37,11 @@ export function inputFor(id, fullSchema, changed) {
   const kind = schema.enum ? menu : schema.items?.enum ? chips : (BY_TYPE[schema.type] ?? list);
   const label = h("label", { for: id }, schema.title, schema.symbol && h("i", {}, ` ${schema.symbol}`));
   const { parts, show } = kind(id, schema, changed, label);
-  const element = h("fieldset", { class: `control ${kind.name}`, title: schema.description, "data-help": schema.description }, ...parts);
+  const element = h(
+    "fieldset",
+    { class: `control ${kind.name}`, title: schema.description, "data-help": schema.description },
+    ...parts,
+  );
   return { element, show };
 }
 
@@ -51,7 +60,8 @@ function menu(id, schema, changed, label) {
  * @param {unknown} value
  * @returns {string}
  */
-export const labelOf = (schema, value) => schema.labels?.[String(value)] ?? String(value ?? "auto").replaceAll("_", " ");
+export const labelOf = (schema, value) =>
+  schema.labels?.[String(value)] ?? String(value ?? "auto").replaceAll("_", " ");
 
 /** @type {Kind} */
 function chips(id, schema, changed, label) {
@@ -142,6 +152,7 @@ export function sliderScale(schema) {
       const value = notch < zero ? 0 : Number((low * Math.exp((span * (notch - zero)) / NOTCHES)).toPrecision(2));
       return Math.min(whole ? Math.round(value) : value, high);
     },
-    notchOf: (/** @type {number} */ value) => (value > 0 ? Math.round((NOTCHES * Math.log(value / low)) / span) + zero : 0),
+    notchOf: (/** @type {number} */ value) =>
+      value > 0 ? Math.round((NOTCHES * Math.log(value / low)) / span) + zero : 0,
   };
 }

@@ -38,5 +38,8 @@ function problemParts(session) {
   const remedy = refused
     ? button(shown ? "Undo" : "Open the demonstration", () => session.load(shown ?? { params: {} }))
     : button("Try again", () => session.load(session.request, { then: session.run ? "stay" : "play" }));
-  return [h("span", {}, culprit + problem.message + (shown ? " The picture is that of the last good run." : "")), remedy];
+  return [
+    h("span", {}, culprit + problem.message + (shown ? " The picture is that of the last good run." : "")),
+    remedy,
+  ];
 }

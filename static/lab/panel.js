@@ -11,7 +11,10 @@ const OPERATORS = ["+", "−", "·", "⋅", "×"];
 export function connectPanel(session) {
   const { player } = session;
   /** @type {[string, string][]} */
-  const pages = [["maths", "Maths"], ["code", "Code"]];
+  const pages = [
+    ["maths", "Maths"],
+    ["code", "Code"],
+  ];
   if (session.lab.actions.includes("predict")) pages.push(["predict", "Predict"]);
   let page = "maths";
   /** @type {Frame | undefined} */
@@ -43,7 +46,10 @@ export function connectPanel(session) {
     say(byId("caption"), frame.text);
     byId("caption").ariaLive = player.playing ? "off" : "polite";
     for (const element of byId(page).querySelectorAll("[data-phases]")) {
-      element.classList.toggle("current", JSON.parse(element.getAttribute("data-phases") ?? "[]").includes(frame.phase));
+      element.classList.toggle(
+        "current",
+        JSON.parse(element.getAttribute("data-phases") ?? "[]").includes(frame.phase),
+      );
     }
     if (page === "maths") for (const slot of byId(page).querySelectorAll("[data-slot]")) fillSlot(slot, frame);
   });
@@ -69,13 +75,21 @@ const withMarkup = (element, markup) => Object.assign(element, { innerHTML: mark
 
 /** @param {Start["maths"][0]} formula */
 const formula = ({ title, mathml, phases }) =>
-  h("div", { class: "formula", "data-phases": JSON.stringify(phases) }, h("h3", {}, title), withMarkup(h("div"), mathml));
+  h(
+    "div",
+    { class: "formula", "data-phases": JSON.stringify(phases) },
+    h("h3", {}, title),
+    withMarkup(h("div"), mathml),
+  );
 
 /** @param {Start["code"][0]} listing */
 function listing({ name, lines, marks }) {
   const rows = lines.map((line, number) => {
     const phases = Object.keys(marks).filter((phase) => marks[phase].includes(number));
-    return withMarkup(h("span", { class: "line", "data-phases": phases.length > 0 && JSON.stringify(phases) }), line || " ");
+    return withMarkup(
+      h("span", { class: "line", "data-phases": phases.length > 0 && JSON.stringify(phases) }),
+      line || " ",
+    );
   });
   return h("div", { class: "listing" }, h("h3", {}, name), h("pre", {}, ...rows));
 }

@@ -162,7 +162,8 @@ export class Player extends EventTarget {
    */
   async #fetchFiner(run, signal) {
     const cells = Object.values(run.frameAt(this.time)?.picture ?? {}).map((layer) => layer.z?.shape?.[0]);
-    if (run.loading || run.took > QUICK || !cells.includes(/** @type {Json} */ (run.start?.request)?.resolution)) return;
+    if (run.loading || run.took > QUICK || !cells.includes(/** @type {Json} */ (run.start?.request)?.resolution))
+      return;
     await run.fetchSteps(this.step, this.step, { resolution: FINE }, signal);
     this.refresh();
   }

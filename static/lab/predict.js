@@ -27,7 +27,9 @@ export function connectPredict(session) {
   /** @param {Event} event */
   function ask(event) {
     event.preventDefault();
-    const row = fields.map((field) => (field.tagName === "SELECT" || Number.isNaN(parseNumber(field.value)) ? field.value : parseNumber(field.value)));
+    const row = fields.map((field) =>
+      field.tagName === "SELECT" || Number.isNaN(parseNumber(field.value)) ? field.value : parseNumber(field.value),
+    );
     session.load({ ...session.request, predict: [row] }, { then: "stay" });
   }
 
@@ -36,13 +38,19 @@ export function connectPredict(session) {
     const features = session.run?.start?.data?.features ?? [];
     if (built !== (built = JSON.stringify(features))) {
       fields = features.map(({ levels }) =>
-        levels ? h("select", {}, ...options(levels.map((level) => [level, level]))) : h("input", { inputmode: "decimal", required: true }),
+        levels
+          ? h("select", {}, ...options(levels.map((level) => [level, level])))
+          : h("input", { inputmode: "decimal", required: true }),
       );
       const rows = features.map(({ name }, i) => h("label", { class: "field" }, h("span", {}, name), fields[i]));
       const form = h("form", { onsubmit: ask }, ...rows, h("button", { class: "primary" }, "Predict"), answer);
       const hint = "Type a new example, in the data's own units. The answer follows the shown step.";
       const typeable = features.length > 0 && features.length <= MOST_FIELDS;
-      fill(byId("predict"), h("p", {}, typeable ? hint : "An example here has too many values to type. The API takes them as `predict`."), typeable && form);
+      fill(
+        byId("predict"),
+        h("p", {}, typeable ? hint : "An example here has too many values to type. The API takes them as `predict`."),
+        typeable && form,
+      );
     }
     session.request.predict?.[0]?.forEach((value, i) => fields[i] && (fields[i].value = String(value)));
   });

@@ -21,7 +21,8 @@ export function connectPresets(session) {
     });
   }
 
-  const key = (/** @type {RunRequest} */ { data, params, seed, changes }) => JSON.stringify([data, params, seed || 0, changes]);
+  const key = (/** @type {RunRequest} */ { data, params, seed, changes }) =>
+    JSON.stringify([data, params, seed || 0, changes]);
   session.on("request", () => {
     const preset = presets.find(({ request }) => key(request) === key(session.request));
     menu.value = preset?.id ?? (key(session.request) === key({ params: {} }) ? "default" : "");

@@ -157,7 +157,9 @@ export class Run {
     const next = this.checkpoints.find((checkpoint) => checkpoint.step >= step);
     const length = this.checkpoints[0]?.step ?? 0;
     if (!resume) return {};
-    return next && next.step - resume.step > length ? { resume, params: { ...this.request.params, iterations: next.step - resume.step } } : { resume };
+    return next && next.step - resume.step > length
+      ? { resume, params: { ...this.request.params, iterations: next.step - resume.step } }
+      : { resume };
   }
 
   /**
@@ -182,7 +184,13 @@ export class Run {
    */
   framesOf(step) {
     const before = countUpTo(this.frames, step - 1, (frame) => frame.step);
-    return this.extras.get(step) ?? this.frames.slice(before, countUpTo(this.frames, step, (frame) => frame.step));
+    return (
+      this.extras.get(step) ??
+      this.frames.slice(
+        before,
+        countUpTo(this.frames, step, (frame) => frame.step),
+      )
+    );
   }
 
   /**
@@ -214,7 +222,14 @@ export class Run {
   async fetchSteps(first, last, extra, signal) {
     const way = this.wayTo(last);
     const from_step = Math.max(first, way.resume ? way.resume.step + 1 : 0);
-    const request = { ...this.request, ...way, ...extra, from_step, until_step: last, max_frames: last - from_step + 1 };
+    const request = {
+      ...this.request,
+      ...way,
+      ...extra,
+      from_step,
+      until_step: last,
+      max_frames: last - from_step + 1,
+    };
     /** @type {Frame[]} */
     const frames = [];
     for await (const messages of stream(this.lab, request, signal)) {

@@ -127,7 +127,8 @@ export class Session extends EventTarget {
     }
     this.#queued = () => this.#fetch(request, how);
     const patience = how.live && this.#liveSince ? this.#liveSince + PATIENCE - performance.now() : 0;
-    if (patience > 0) setTimeout(() => this.#liveSince + PATIENCE <= performance.now() + 1 && this.#dequeue(), patience);
+    if (patience > 0)
+      setTimeout(() => this.#liveSince + PATIENCE <= performance.now() + 1 && this.#dequeue(), patience);
     else this.#dequeue();
   }
 
@@ -146,7 +147,8 @@ export class Session extends EventTarget {
     if (time !== undefined) return { time, play: false };
     if (from !== undefined) return { time: from + WHOLE_STEP, play: !live && (this.#wasPlaying || !this.lab.endless) };
     if (then === "start") return { time: 0, play: false };
-    if (then === "play" || (this.#wasPlaying && !then)) return live ? { time: this.lab.endless ? 0 : Infinity, play: false } : { time: 0, play: true };
+    if (then === "play" || (this.#wasPlaying && !then))
+      return live ? { time: this.lab.endless ? 0 : Infinity, play: false } : { time: 0, play: true };
     if (this.lab.endless && !then) return { time: 0, play: false };
     return { time: player.atEnd && !this.lab.endless ? Infinity : player.time, play: !live && this.#wasPlaying };
   }
@@ -259,7 +261,9 @@ export class Session extends EventTarget {
     if (run.end?.result && run.end.step === step) return Promise.resolve(run.end.result);
     if (this.#asked?.run !== run || this.#asked.step !== step) {
       const request = { ...run.request, ...run.wayTo(step), until_step: step };
-      const result = post(`api/labs/${this.lab.id}/result`, request).then(async (answer) => (await answer.json()).result);
+      const result = post(`api/labs/${this.lab.id}/result`, request).then(
+        async (answer) => (await answer.json()).result,
+      );
       result.catch(() => (this.#asked = undefined));
       this.#asked = { run, step, result };
     }

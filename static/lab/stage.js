@@ -49,7 +49,10 @@ export class Pane {
     this.element.dataset.view = spec.id;
     if (relabel) {
       const choices = this.specs.map(({ id, title }) => /** @type {[string, string]} */ ([id, title]));
-      fill(this.heading, ...(choices.length > 1 ? tabs(choices, spec.id, (id) => this.choose(id)) : [h("h2", {}, spec.title)]));
+      fill(
+        this.heading,
+        ...(choices.length > 1 ? tabs(choices, spec.id, (id) => this.choose(id)) : [h("h2", {}, spec.title)]),
+      );
     }
     say(this.note, spec.note);
     const module = spec.module ?? spec.kind;
@@ -116,7 +119,10 @@ export class Stage {
   #arrange() {
     const views = this.session.run?.start?.views ?? [];
     for (const [slot, pane] of Object.entries(this.panes)) pane.offer(views.filter((view) => view.slot === slot));
-    byId("bench").classList.toggle("no-side", views.every((view) => view.slot === "main"));
+    byId("bench").classList.toggle(
+      "no-side",
+      views.every((view) => view.slot === "main"),
+    );
   }
 
   #draw() {

@@ -42,15 +42,26 @@ export function connectTransport(session) {
   for (const [id, command] of Object.entries(commands)) byId(id).addEventListener("click", command);
   addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
-    const taken = event.key === " " ? "input, select, textarea, button, summary, dialog" : "input, select, textarea, dialog";
-    if (!keys[event.key] || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || target.closest(taken)) return;
+    const taken =
+      event.key === " " ? "input, select, textarea, button, summary, dialog" : "input, select, textarea, dialog";
+    if (
+      !keys[event.key] ||
+      event.defaultPrevented ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      target.closest(taken)
+    )
+      return;
     // Further down the page, these keys scroll the lesson.
     if (byId("bench").getBoundingClientRect().bottom < innerHeight / 2) return;
     event.preventDefault();
     keys[event.key]();
   });
   scrubber.addEventListener("input", () => player.seek(scrubber.valueAsNumber + WHOLE_STEP));
-  stepBox.addEventListener("change", () => player.seek(Math.min(Math.floor(stepBox.valueAsNumber) || 0, player.lastStep) + WHOLE_STEP));
+  stepBox.addEventListener("change", () =>
+    player.seek(Math.min(Math.floor(stepBox.valueAsNumber) || 0, player.lastStep) + WHOLE_STEP),
+  );
   stepBox.addEventListener("focus", () => player.playing && player.pause());
   speed.addEventListener("change", () => shiftSpeed(0));
 

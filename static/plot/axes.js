@@ -16,7 +16,12 @@ export function boxOf({ x, y }, width, height) {
   const longest = Math.max(4, ...y.ticks.map((/** @type {[number, string]} */ [, label]) => label.length));
   const left = y.hidden ? 6 : Math.min(((y.title ? 24 : 8) + 6.4 * longest) * textScale(), width * 0.45);
   const bottom = x.hidden ? 6 : (x.title ? 38 : 22) * textScale();
-  return { left: Math.round(left), top: 6, width: Math.max(width - Math.round(left) - 10, 10), height: Math.max(height - Math.round(bottom) - 6, 10) };
+  return {
+    left: Math.round(left),
+    top: 6,
+    width: Math.max(width - Math.round(left) - 10, 10),
+    height: Math.max(height - Math.round(bottom) - 6, 10),
+  };
 }
 
 export class Axes {
@@ -42,7 +47,13 @@ export class Axes {
       ...baseLayout(),
       width,
       height,
-      margin: { l: space.left, t: space.top, r: width - space.left - space.width, b: height - space.top - space.height, autoexpand: false },
+      margin: {
+        l: space.left,
+        t: space.top,
+        r: width - space.left - space.width,
+        b: height - space.top - space.height,
+        autoexpand: false,
+      },
       dragmode: zoomable && "zoom",
       hovermode: false,
       xaxis: axisOf(spec.x, space.across, space.width / 75),
@@ -52,7 +63,8 @@ export class Axes {
     this.#later(async (plotly) => {
       if (!this.element.isConnected) return;
       await plotly.react(this.element, [], layout, CONFIG);
-      if (!this.#listening) for (const event of ["plotly_relayout", "plotly_relayouting"]) this.#graph.on(event, () => this.#report());
+      if (!this.#listening)
+        for (const event of ["plotly_relayout", "plotly_relayouting"]) this.#graph.on(event, () => this.#report());
       this.#listening = true;
     });
   }
@@ -98,8 +110,12 @@ function axisOf({ title, ticks, hidden }, { range, log }, room) {
     automargin: false,
     tickangle: 0,
     nticks: Math.max(Math.round(room) + 1, 4),
-    exponentformat: log || Math.max(...range.map(Math.abs)) > 1e9 || Math.abs(range[1] - range[0]) < 1e-3 ? "power" : "B",
+    exponentformat:
+      log || Math.max(...range.map(Math.abs)) > 1e9 || Math.abs(range[1] - range[0]) < 1e-3 ? "power" : "B",
     ...(decades > 1.5 && { dtick: Math.ceil(decades / Math.max(room, 3)) }),
-    ...(ticks.length && { tickvals: ticks.map((/** @type {any[]} */ [at]) => at), ticktext: ticks.map((/** @type {any[]} */ [, label]) => asText(label)) }),
+    ...(ticks.length && {
+      tickvals: ticks.map((/** @type {any[]} */ [at]) => at),
+      ticktext: ticks.map((/** @type {any[]} */ [, label]) => asText(label)),
+    }),
   };
 }

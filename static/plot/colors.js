@@ -14,7 +14,8 @@ function token(name) {
     tables.clear();
     tokens.set("theme", document.documentElement.dataset.theme ?? "");
   }
-  if (!tokens.has(name)) tokens.set(name, getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim());
+  if (!tokens.has(name))
+    tokens.set(name, getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim());
   return tokens.get(name) ?? "";
 }
 
@@ -41,7 +42,8 @@ export function colorTable(name) {
   const ramps = { diverging: [color(0), paper, color(1)], sequential: [paper, color(0)], grey: ["#000000", "#ffffff"] };
   const stops = ramps[/** @type {keyof ramps} */ (name)]?.map(channels);
   const pixels = new Uint8ClampedArray(256 * 4);
-  for (let byte = 0; byte < 256; byte++) pixels.set([...(stops ? blend(stops, byte / 255) : channels(color(byte))), 255], byte * 4);
+  for (let byte = 0; byte < 256; byte++)
+    pixels.set([...(stops ? blend(stops, byte / 255) : channels(color(byte))), 255], byte * 4);
   const table = new Uint32Array(pixels.buffer);
   tables.set(name, table);
   return table;

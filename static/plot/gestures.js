@@ -41,8 +41,12 @@ export function pointAt([left, top], space) {
     const unit = 10 ** Math.floor(Math.log10(Math.abs(at(pixel + 1) - at(pixel))));
     return Number((Math.round(at(pixel) / unit) * unit).toPrecision(14));
   };
-  const inside = (/** @type {number} */ pixel, /** @type {number} */ from, /** @type {number} */ length) => Math.min(Math.max(pixel, from), from + length);
-  return [tidy(space.xAt, inside(left, space.left, space.width)), tidy(space.yAt, inside(top, space.top, space.height))];
+  const inside = (/** @type {number} */ pixel, /** @type {number} */ from, /** @type {number} */ length) =>
+    Math.min(Math.max(pixel, from), from + length);
+  return [
+    tidy(space.xAt, inside(left, space.left, space.width)),
+    tidy(space.yAt, inside(top, space.top, space.height)),
+  ];
 }
 
 /**
@@ -55,7 +59,7 @@ export function gestureTool({ label, hint, param, mode, layer, also, then }, ses
   /** @type {NonNullable<Tool["press"]>} */
   function press(pixel) {
     const space = canvas.space();
-    const { x = [], y = [] } = canvas.layer(layer) ?? {};
+    const { x = [], y = [] } = canvas.layer(layer) ?? /** @type {Json} */ ({});
     /** @type {number[][]} */
     const points = mode === "handles" ? Array.from(x, (one, i) => [one, y[i]]) : (session.params[param] ?? []);
     const several = mode === "handles" || mode === "append";
@@ -63,7 +67,11 @@ export function gestureTool({ label, hint, param, mode, layer, also, then }, ses
     if (mode === "handles" && held < 0) return undefined;
     return (to, done) => {
       const point = pointAt(to, space);
-      const value = several ? points.toSpliced(held < 0 ? points.length : held, 1, point) : mode === "x" ? point[0] : point;
+      const value = several
+        ? points.toSpliced(held < 0 ? points.length : held, 1, point)
+        : mode === "x"
+          ? point[0]
+          : point;
       session.set({ ...also, [param]: value }, { live: !done, then });
     };
   }

@@ -44,7 +44,9 @@ export class Legend {
   show(layers) {
     const key = JSON.stringify(layers.map(({ name, groups, color, hidden }) => [name, groups, color, hidden]));
     if (this.#shown === (this.#shown = key)) return;
-    const classes = layers.flatMap(({ groups = [] }) => groups.map((/** @type {string} */ name, /** @type {number} */ i) => h("span", {}, classSwatch(i), name)));
+    const classes = layers.flatMap(({ groups = [] }) =>
+      groups.map((/** @type {string} */ name, /** @type {number} */ i) => h("span", {}, classSwatch(i), name)),
+    );
     const named = layers.filter(({ name }, i) => name && layers.findIndex((other) => other.name === name) === i);
     fill(this.element, ...classes, ...named.map((layer) => this.#entry(layer)));
   }

@@ -62,7 +62,8 @@ function line(pen, layer, space) {
       pen.lineWidth = thickness;
       pen.stroke();
     }
-    if (arrow && stop - first > 1) arrowHead(pen, space.x(x[stop - 2]), space.y(y[stop - 2]), space.x(x[stop - 1]), space.y(y[stop - 1]));
+    if (arrow && stop - first > 1)
+      arrowHead(pen, space.x(x[stop - 2]), space.y(y[stop - 2]), space.x(x[stop - 1]), space.y(y[stop - 1]));
     first = stop;
   }
 }
@@ -138,7 +139,8 @@ function curve(pen, layer, space, scene) {
     pen.setLineDash([]);
     const dots = { ...layer, color: tint ?? layer.color };
     if (layer.dots) points(pen, { ...dots, x: x.slice(0, Math.min(done, 120)), y, size: 2.2 }, space);
-    if (layer.width > 1) points(pen, { ...dots, x: [x[done - 1]], y: [y[done - 1]], size: 4.5, outline: "paper" }, space);
+    if (layer.width > 1)
+      points(pen, { ...dots, x: [x[done - 1]], y: [y[done - 1]], size: 4.5, outline: "paper" }, space);
   }
 }
 
@@ -159,7 +161,10 @@ function field(pen, layer, space) {
 function bars(pen, { at, size, base, width, horizontal, group }, space) {
   for (let i = 0; i < Math.min(at.length, size.length); i++) {
     const foot = base[i] ?? base;
-    const [sides, ends] = [[at[i] - width / 2, at[i] + width / 2], [foot, foot + size[i]]];
+    const [sides, ends] = [
+      [at[i] - width / 2, at[i] + width / 2],
+      [foot, foot + size[i]],
+    ];
     const [x0, x1] = (horizontal ? ends : sides).map(space.x);
     const [y0, y1] = (horizontal ? sides : ends).map(space.y);
     if (group) pen.fillStyle = color(group[i]);
@@ -171,7 +176,8 @@ function bars(pen, { at, size, base, width, horizontal, group }, space) {
 function rule(pen, { x, y, label, width }, space) {
   if (x == null && y == null) return;
   const [right, bottom] = [space.left + space.width, space.top + space.height];
-  const [x0, y0, x1, y1] = x == null ? [space.left, space.y(y), right, space.y(y)] : [space.x(x), space.top, space.x(x), bottom];
+  const [x0, y0, x1, y1] =
+    x == null ? [space.left, space.y(y), right, space.y(y)] : [space.x(x), space.top, space.x(x), bottom];
   pen.lineWidth = width;
   pen.beginPath();
   pen.moveTo(x0, y0);
@@ -183,7 +189,8 @@ function rule(pen, { x, y, label, width }, space) {
 
 /** @type {Painter} */
 function text(pen, { x, y, text, size, align, shift }, space) {
-  for (let i = 0; i < text.length; i++) write(pen, text[i], space.x(x[i]) + shift[0], space.y(y[i]) + shift[1], align, size);
+  for (let i = 0; i < text.length; i++)
+    write(pen, text[i], space.x(x[i]) + shift[0], space.y(y[i]) + shift[1], align, size);
 }
 
 /**
@@ -197,7 +204,13 @@ function text(pen, { x, y, text, size, align, shift }, space) {
 export function write(pen, words, left, top, align, size = 12) {
   if (!words) return;
   pen.save();
-  Object.assign(pen, { font: font(size), textAlign: align, textBaseline: "middle", lineWidth: 3, strokeStyle: color("paper") });
+  Object.assign(pen, {
+    font: font(size),
+    textAlign: align,
+    textBaseline: "middle",
+    lineWidth: 3,
+    strokeStyle: color("paper"),
+  });
   pen.setLineDash([]);
   pen.strokeText(words, left, top);
   pen.fillText(words, left, top);

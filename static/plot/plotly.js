@@ -11,7 +11,10 @@ let loading;
 export function loadPlotly() {
   return (loading ??= new Promise((resolve) => {
     if (window.Plotly) return resolve(window.Plotly);
-    const script = h("script", { src: new URL("../plotly.min.js", import.meta.url).href, onload: () => resolve(window.Plotly) });
+    const script = h("script", {
+      src: new URL("../plotly.min.js", import.meta.url).href,
+      onload: () => resolve(window.Plotly),
+    });
     script.onerror = () => setTimeout(() => resolve(((loading = undefined), loadPlotly())), 3000);
     requestAnimationFrame(() => setTimeout(() => document.head.append(script)));
   }));

@@ -51,8 +51,17 @@ export class Sketcher {
       this.classes = labelled ? [...(this.#data.classes ?? [])] : [];
       this.chosen = Math.min(this.chosen, Math.max(this.classes.length - 1, 0));
     }
-    const draw = { label: "Draw", hint: "", press: (/** @type {Span} */ pixel) => this.#press(pixel), options: () => this.#options() };
-    const ask = { label: "Ask", hint: "Click anywhere for the model's answer at the shown step.", press: () => this.#ask() };
+    const draw = {
+      label: "Draw",
+      hint: "",
+      press: (/** @type {Span} */ pixel) => this.#press(pixel),
+      options: () => this.#options(),
+    };
+    const ask = {
+      label: "Ask",
+      hint: "Click anywhere for the model's answer at the shown step.",
+      press: () => this.#ask(),
+    };
     return [...(this.#data.examples ? [draw] : []), ...(this.session.lab.actions.includes("predict") ? [ask] : [])];
   }
 
@@ -67,11 +76,18 @@ export class Sketcher {
   #examples() {
     const inline = this.session.request.data?.X && this.session.request.data;
     // Synthetic values lose nothing by being short, and the link gains.
-    const tidy = (/** @type {any} */ value) => (this.#data.synthetic && typeof value === "number" ? Number(value.toPrecision(4)) : value);
+    const tidy = (/** @type {any} */ value) =>
+      this.#data.synthetic && typeof value === "number" ? Number(value.toPrecision(4)) : value;
     return Object.entries(SUFFIXES).flatMap(([split, suffix]) => {
-      const { X = [], y } = inline ? { X: inline[`X${suffix}`], y: inline[`y${suffix}`] } : (this.#data.examples[split] ?? {});
+      const { X = [], y } = inline
+        ? { X: inline[`X${suffix}`], y: inline[`y${suffix}`] }
+        : (this.#data.examples[split] ?? {});
       const kept = this.session.lab.data.task !== "unlabelled" && y;
-      return X.map((/** @type {number[]} */ row, /** @type {number} */ i) => ({ split, x: row.map(tidy), label: kept ? tidy(y[i]) : undefined }));
+      return X.map((/** @type {number[]} */ row, /** @type {number} */ i) => ({
+        split,
+        x: row.map(tidy),
+        label: kept ? tidy(y[i]) : undefined,
+      }));
     });
   }
 
@@ -90,7 +106,8 @@ export class Sketcher {
     for (const [split, rows] of Map.groupBy(examples, (example) => example.split)) {
       const suffix = SUFFIXES[/** @type {keyof SUFFIXES} */ (split)];
       data[`X${suffix}`] = rows.map((row) => row.x);
-      if (rows[0].label !== undefined) Object.assign(data, { [`y${suffix}`]: rows.map((row) => row.label), target: this.#data.target });
+      if (rows[0].label !== undefined)
+        Object.assign(data, { [`y${suffix}`]: rows.map((row) => row.label), target: this.#data.target });
     }
     if (data.X) this.#use(data, done);
   }
@@ -119,9 +136,17 @@ export class Sketcher {
   #press(pixel) {
     const space = this.canvas.space();
     let examples = this.#examples();
-    const placeOf = (/** @type {Example} */ { x, label }, /** @type {Span} */ [, top]) => [x[0], this.#vertical === "target" ? label : (x[1] ?? space.yAt(top))];
+    const placeOf = (/** @type {Example} */ { x, label }, /** @type {Span} */ [, top]) => [
+      x[0],
+      this.#vertical === "target" ? label : (x[1] ?? space.yAt(top)),
+    ];
     const under = this.#vertical === "nothing" ? 3 : 9;
-    let held = nearest(examples.map((example) => placeOf(example, pixel)), pixel, space, under);
+    let held = nearest(
+      examples.map((example) => placeOf(example, pixel)),
+      pixel,
+      space,
+      under,
+    );
     this.undo.push(this.session.request.data);
     this.changed();
     return (/** @type {Span} */ to, /** @type {boolean} */ done) => {
@@ -131,7 +156,10 @@ export class Sketcher {
         if (left.some(({ split }) => split === "train")) examples = left;
       } else if (this.brush === "spray") {
         const [angle, radius] = [2 * Math.PI * Math.random(), BRUSH * Math.sqrt(Math.random())];
-        if (room) examples.push(this.#exampleAt(pointAt([to[0] + radius * Math.cos(angle), to[1] + radius * Math.sin(angle)], space)));
+        if (room)
+          examples.push(
+            this.#exampleAt(pointAt([to[0] + radius * Math.cos(angle), to[1] + radius * Math.sin(angle)], space)),
+          );
       } else if (held >= 0 || room) {
         if (held < 0) held = examples.length;
         examples[held] = this.#exampleAt(pointAt(to, space), examples[held]);
@@ -143,17 +171,31 @@ export class Sketcher {
   #options() {
     const choice = (/** @type {string} */ label, /** @type {boolean} */ on, /** @type {() => void} */ act) =>
       button(label, () => (act(), this.changed()), { class: "chip", "aria-pressed": String(on) });
-    const brushes = /** @type {const} */ ([["point", "Add or drag"], ["spray", "Spray"], ["erase", "Erase"]]);
+    const brushes = /** @type {const} */ ([
+      ["point", "Add or drag"],
+      ["spray", "Spray"],
+      ["erase", "Erase"],
+    ]);
     const classes = this.classes.map((label, i) => {
       const chip = choice(String(label), i === this.chosen, () => (this.chosen = i));
       chip.prepend(classSwatch(i));
       return chip;
     });
-    const growable = classes.length > 0 && classes.length < 10 && !["binary", "anomaly"].includes(this.session.lab.data.task ?? "");
+    const growable =
+      classes.length > 0 && classes.length < 10 && !["binary", "anomaly"].includes(this.session.lab.data.task ?? "");
     const undo = () => (this.#use(this.undo.pop(), true), this.changed());
     return [
-      h("span", { role: "group", "aria-label": "Brush" }, ...brushes.map(([brush, label]) => choice(label, brush === this.brush, () => (this.brush = brush)))),
-      h("span", { role: "group", "aria-label": "Class" }, ...classes, growable && button("+ class", () => this.#addClass(), { class: "chip" })),
+      h(
+        "span",
+        { role: "group", "aria-label": "Brush" },
+        ...brushes.map(([brush, label]) => choice(label, brush === this.brush, () => (this.brush = brush))),
+      ),
+      h(
+        "span",
+        { role: "group", "aria-label": "Class" },
+        ...classes,
+        growable && button("+ class", () => this.#addClass(), { class: "chip" }),
+      ),
       button("Undo", undo, { class: "chip", disabled: !this.undo.length, "data-undo": true }),
     ];
   }

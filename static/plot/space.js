@@ -20,7 +20,8 @@ function scale({ range, log }, from, length) {
       const pixel = from + ((log ? Math.log10(value) : (value ?? NaN)) - low) * factor;
       return pixel > FAR ? FAR : pixel < -FAR ? -FAR : pixel;
     },
-    from: (/** @type {number} */ pixel) => (log ? 10 ** (low + (pixel - from) / factor) : low + (pixel - from) / factor),
+    from: (/** @type {number} */ pixel) =>
+      log ? 10 ** (low + (pixel - from) / factor) : low + (pixel - from) / factor,
   };
 }
 
@@ -32,7 +33,10 @@ function scale({ range, log }, from, length) {
  */
 export function makeSpace(box, across, up, equal = false) {
   if (equal) {
-    const unit = Math.max(Math.abs(across.range[1] - across.range[0]) / box.width, Math.abs(up.range[1] - up.range[0]) / box.height);
+    const unit = Math.max(
+      Math.abs(across.range[1] - across.range[0]) / box.width,
+      Math.abs(up.range[1] - up.range[0]) / box.height,
+    );
     across = { range: widened(across.range, unit * box.width) };
     up = { range: widened(up.range, unit * box.height) };
   }
@@ -68,7 +72,8 @@ function valuesOf(layer, axis, run) {
   return states.flatMap((state) => {
     if (layer.kind !== "bars") return [typeof state[axis] === "number" ? [state[axis]] : (state[axis] ?? [])];
     const { at, size, base, width } = { ...layer, ...state };
-    if (layer.horizontal === (axis === "y")) return [-1, 1].map((side) => Array.from(at, (value) => value + (side * width) / 2));
+    if (layer.horizontal === (axis === "y"))
+      return [-1, 1].map((side) => Array.from(at, (value) => value + (side * width) / 2));
     return [base.length ? base : [base], Array.from(size, (value, i) => value + (base[i] ?? base))];
   });
 }
@@ -92,7 +97,8 @@ export function extentOf(declared, axis, layers, runs) {
       if (value > 0 && value < positive) positive = value;
     }
   }
-  const log = positive < Infinity && (declared.log === true || (declared.log === "auto" && low >= 0 && high > 300 * positive));
+  const log =
+    positive < Infinity && (declared.log === true || (declared.log === "auto" && low >= 0 && high > 300 * positive));
   if (log) {
     const [from, to] = roomy(Math.log10(Math.max(positive, high * 1e-16)), Math.log10(high));
     return { range: [10 ** from, 10 ** to], log };

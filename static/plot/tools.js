@@ -37,7 +37,12 @@ export class Tools {
     this.sheet = sheet;
     this.canvas = canvas;
     this.changed = changed;
-    this.sketcher = new Sketcher(session, canvas, () => /** @type {ViewSpec} */ (this.#spec), () => this.#show());
+    this.sketcher = new Sketcher(
+      session,
+      canvas,
+      () => /** @type {ViewSpec} */ (this.#spec),
+      () => this.#show(),
+    );
     sheet.canvas.addEventListener("pointerdown", (event) => this.#pointerDown(event));
     sheet.canvas.addEventListener("keydown", (event) => this.#keyDown(event));
     sheet.canvas.addEventListener("blur", () => this.cursor && ((this.cursor = undefined), changed()));
@@ -57,11 +62,17 @@ export class Tools {
   update(spec) {
     const { session } = this;
     this.#spec = spec;
-    const allowed = (/** @type {string} */ name) => !restricted(session, "lock", name) && !restricted(session, "hide", name);
+    const allowed = (/** @type {string} */ name) =>
+      !restricted(session, "lock", name) && !restricted(session, "hide", name);
     const own = session.run?.start?.views.includes(spec) && !("replay" in document.body.dataset);
     const gestures = own ? spec.gestures.filter((/** @type {Json} */ { param }) => allowed(param)) : [];
-    const sketching = own && spec.sketch ? this.sketcher.tools().filter(({ label }) => label !== "Draw" || allowed("data")) : [];
-    this.#all = [...gestures.map((/** @type {Json} */ gesture) => gestureTool(gesture, session, this.canvas)), ...sketching, ZOOM];
+    const sketching =
+      own && spec.sketch ? this.sketcher.tools().filter(({ label }) => label !== "Draw" || allowed("data")) : [];
+    this.#all = [
+      ...gestures.map((/** @type {Json} */ gesture) => gestureTool(gesture, session, this.canvas)),
+      ...sketching,
+      ZOOM,
+    ];
     if (this.#shown !== (this.#shown = JSON.stringify([this.#all, this.sketcher.classes]))) this.#show();
   }
 
@@ -74,7 +85,13 @@ export class Tools {
     };
     // In a small pane with nothing else to do, zooming needs no button.
     const listed = this.#all.length > 1 && this.#spec?.slot === "main" ? this.#all : this.#all.slice(0, -1);
-    const buttons = listed.map((tool) => button(tool.label, () => pick(tool), { class: "chip", title: tool.hint, "aria-pressed": String(tool === current) }));
+    const buttons = listed.map((tool) =>
+      button(tool.label, () => pick(tool), {
+        class: "chip",
+        title: tool.hint,
+        "aria-pressed": String(tool === current),
+      }),
+    );
     const hint = current?.press && this.#spec?.slot === "main" ? [current.hint] : [];
     keepingFocus(this.toolbar, buttons);
     keepingFocus(this.options, current?.options?.() ?? hint);

@@ -30,5 +30,10 @@ export function create(element) {
     });
   }
 
-  return { update: (next) => sheet.describe((spec = next).title), draw, svg: () => sheet.svg(), destroy: () => sheet.destroy() };
+  return {
+    update: (next) => sheet.describe((spec = next).title),
+    draw,
+    svg: () => sheet.svg(),
+    destroy: () => sheet.destroy(),
+  };
 }

@@ -22,11 +22,21 @@ export function create(element) {
     sheet.paint((pen) => {
       tiles(panels.length, sheet, { aspect, captioned: true, stretch: !equal }).forEach((box, i) => {
         const { layers, title, marked } = atFrame(panels[i], scene);
-        paint(pen, layers.map((/** @type {Layer} */ layer) => atFrame(layer, scene)), makeSpace(box, { range: x }, { range: y }), scene);
+        paint(
+          pen,
+          layers.map((/** @type {Layer} */ layer) => atFrame(layer, scene)),
+          makeSpace(box, { range: x }, { range: y }),
+          scene,
+        );
         frameTile(pen, box, title, marked);
       });
     });
   }
 
-  return { update: (next) => sheet.describe((spec = next).title), draw, svg: () => sheet.svg(), destroy: () => sheet.destroy() };
+  return {
+    update: (next) => sheet.describe((spec = next).title),
+    draw,
+    svg: () => sheet.svg(),
+    destroy: () => sheet.destroy(),
+  };
 }

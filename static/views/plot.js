@@ -42,13 +42,23 @@ export function create(element, session, toolbar) {
   const area = h("div", { class: "area" }, axes.element);
   element.append(area);
   const sheet = new Sheet(area);
-  const tools = new Tools(session, toolbar, sheet, { space: () => space, layer: (id) => layers.find((layer) => layer.id === id) }, redraw);
+  const tools = new Tools(
+    session,
+    toolbar,
+    sheet,
+    { space: () => space, layer: (id) => layers.find((layer) => layer.id === id) },
+    redraw,
+  );
   area.append(tip);
   element.prepend(tools.options);
   element.append(legend.element);
   sheet.onresize = redraw;
   // Plotly covers the page while the button is down, so a double click is seen only by its second press.
-  area.addEventListener("mousedown", ({ detail }) => detail === 2 && zoom && setTimeout(() => ((zoom = undefined), redraw())), true);
+  area.addEventListener(
+    "mousedown",
+    ({ detail }) => detail === 2 && zoom && setTimeout(() => ((zoom = undefined), redraw())),
+    true,
+  );
   area.addEventListener("pointermove", (event) => scene && hover(tip, sheet.locate(event), layers, space, scene));
   area.addEventListener("pointerleave", () => (tip.hidden = true));
 
@@ -56,7 +66,8 @@ export function create(element, session, toolbar) {
   function extents(shown) {
     const runs = [shown, ...(shown.others ?? [])].map(({ run }) => run);
     const key = runs.map((run) => run.version).join();
-    if (fitted.key !== key) fitted = { key, extents: [extentOf(spec.x, "x", spec.layers, runs), extentOf(spec.y, "y", spec.layers, runs)] };
+    if (fitted.key !== key)
+      fitted = { key, extents: [extentOf(spec.x, "x", spec.layers, runs), extentOf(spec.y, "y", spec.layers, runs)] };
     return fitted.extents.map((extent, i) => (zoom ? { ...extent, range: zoom[i] } : extent));
   }
 
@@ -137,7 +148,12 @@ function hover(tip, pixel, layers, space, scene) {
   for (const layer of layers.toReversed()) {
     if (layer.hidden || !["points", "curve"].includes(layer.kind)) continue;
     const { x, y } = layer.kind === "curve" ? curveOf(layer, scene) : layer;
-    const i = nearest(Array.from(x, (one, i) => [one, y[i]]), pixel, space, 8);
+    const i = nearest(
+      Array.from(x, (one, i) => [one, y[i]]),
+      pixel,
+      space,
+      8,
+    );
     if (i < 0) continue;
     const name = layer.labels?.[i] ?? layer.groups?.[layer.group?.[i]] ?? layer.name;
     tip.textContent = `${name ? `${name}: ` : ""}${format(x[i])}, ${format(y[i])}`;

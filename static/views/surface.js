@@ -26,8 +26,13 @@ export function create(element) {
   function draw(scene) {
     later((plotly) => {
       if (!graph.isConnected || !scene.run.start?.views.includes(spec)) return undefined;
-      const layers = spec.layers.map((/** @type {Layer} */ layer) => atFrame(layer, scene)).filter((/** @type {Layer} */ layer) => !layer.hidden);
-      const traces = [...surface(atFrame(spec, scene)), ...layers.map((/** @type {Layer} */ layer) => traceOf(layer, scene))];
+      const layers = spec.layers
+        .map((/** @type {Layer} */ layer) => atFrame(layer, scene))
+        .filter((/** @type {Layer} */ layer) => !layer.hidden);
+      const traces = [
+        ...surface(atFrame(spec, scene)),
+        ...layers.map((/** @type {Layer} */ layer) => traceOf(layer, scene)),
+      ];
       return plotly.react(graph, traces, layoutOf(spec, scene, element), CONFIG);
     });
   }
@@ -46,9 +51,28 @@ export function create(element) {
 /** @param {ViewSpec} spec */
 function surface({ x, y, z }) {
   if (!z) return [];
-  const colorscale = [[0, color(0)], [1, color("line")]];
-  const contours = { z: { show: true, color: color("paper"), width: 1, highlight: false }, x: { highlight: false }, y: { highlight: false } };
-  return [{ type: "surface", x: [...x], y: [...y], z: rowsOf(z), colorscale, contours, showscale: false, opacity: 0.75, hoverinfo: "skip" }];
+  const colorscale = [
+    [0, color(0)],
+    [1, color("line")],
+  ];
+  const contours = {
+    z: { show: true, color: color("paper"), width: 1, highlight: false },
+    x: { highlight: false },
+    y: { highlight: false },
+  };
+  return [
+    {
+      type: "surface",
+      x: [...x],
+      y: [...y],
+      z: rowsOf(z),
+      colorscale,
+      contours,
+      showscale: false,
+      opacity: 0.75,
+      hoverinfo: "skip",
+    },
+  ];
 }
 
 /**
@@ -62,12 +86,21 @@ function traceOf(layer, scene) {
     const curve = curveOf(layer, scene);
     const [x, y, z] = NAMES.map((name) => curve[name].slice(0, curve.done));
     const size = x.map((_, i) => (i === x.length - 1 ? 11 : 0));
-    return { ...common, x, y, z, mode: "lines+markers", line, marker: { color: line.color, size, opacity: 1, line: { width: 0 } } };
+    return {
+      ...common,
+      x,
+      y,
+      z,
+      mode: "lines+markers",
+      line,
+      marker: { color: line.color, size, opacity: 1, line: { width: 0 } },
+    };
   }
   const [x, y, z] = NAMES.map((name) => [...(layer[name] ?? [])]);
   if (layer.kind === "line") return { ...common, x, y, z, mode: "lines", line };
   const { rgb, group, size } = layer;
-  const own = (/** @type {unknown} */ _, /** @type {number} */ i) => (rgb ? `rgb(${rgb.subarray(3 * i, 3 * i + 3).join()})` : color(group[i]));
+  const own = (/** @type {unknown} */ _, /** @type {number} */ i) =>
+    rgb ? `rgb(${rgb.subarray(3 * i, 3 * i + 3).join()})` : color(group[i]);
   const outline = { color: color(layer.outline ?? "paper"), width: layer.outline == null ? 0 : 2 };
   const marker = { color: rgb || group ? x.map(own) : line.color, size: size.length ? [...size] : size, line: outline };
   return { ...common, x, y, z, mode: "markers", marker };
@@ -85,7 +118,14 @@ function layoutOf(spec, scene, element) {
   const [x, y, z] = spec.equal ? spans.map((span) => (1.2 * span) / Math.max(...spans)) : [1, 1, 0.75];
   const axes = NAMES.map((name, i) => [
     `${name}axis`,
-    { title: { text: asText(spec.axes[i].title) }, range: ranges[i], nticks: 4, gridcolor: color("line"), zeroline: false, showspikes: false },
+    {
+      title: { text: asText(spec.axes[i].title) },
+      range: ranges[i],
+      nticks: 4,
+      gridcolor: color("line"),
+      zeroline: false,
+      showspikes: false,
+    },
   ]);
   return {
     ...baseLayout(),
@@ -93,6 +133,11 @@ function layoutOf(spec, scene, element) {
     height: element.clientHeight,
     margin: { l: 0, r: 0, t: 0, b: 0 },
     uirevision: spec.id,
-    scene: { ...Object.fromEntries(axes), aspectmode: "manual", aspectratio: { x, y, z }, camera: { eye: { x: 1.3, y: -1.4, z: 0.9 }, center: { z: -0.2 } } },
+    scene: {
+      ...Object.fromEntries(axes),
+      aspectmode: "manual",
+      aspectratio: { x, y, z },
+      camera: { eye: { x: 1.3, y: -1.4, z: 0.9 }, center: { z: -0.2 } },
+    },
   };
 }

@@ -40,9 +40,13 @@ export function create(element) {
     grid.forEach((cells, i) =>
       cells.forEach((cell, j) => {
         say(cell, values[i][j] == null ? "" : format(values[i][j], table.digits));
-        const lit = table.marked.some((/** @type {Span} */ [row, column]) => [i, -1].includes(row) && [j, -1].includes(column));
+        const lit = table.marked.some(
+          (/** @type {Span} */ [row, column]) => [i, -1].includes(row) && [j, -1].includes(column),
+        );
         cell.classList.toggle("lit", lit);
-        cell.style.background = heat ? `color-mix(in srgb, var(--class-0) ${Math.round(heat[i][j] / 5)}%, transparent)` : "";
+        cell.style.background = heat
+          ? `color-mix(in srgb, var(--class-0) ${Math.round(heat[i][j] / 5)}%, transparent)`
+          : "";
       }),
     );
   }

@@ -56,7 +56,9 @@ class Bowl:
     def picture(self) -> dict[str, dict[str, Array]]:
         return {"rings": self.rings(), "best": {"x": self.centre[:1], "y": self.centre[1:]}}
 
-    def contours(self, paths: Sequence[Layer], gestures: Sequence[Gesture] = (), slot: Literal["main", "bottom"] = "bottom") -> Plot:
+    def contours(
+        self, paths: Sequence[Layer], gestures: Sequence[Gesture] = (), slot: Literal["main", "bottom"] = "bottom"
+    ) -> Plot:
         rings = self.rings()
         layers = [
             Line(id="rings", x=rings["x"], y=rings["y"], color=0, width=0.7, opacity=0.7, fill=0.06),
@@ -65,7 +67,15 @@ class Bowl:
         ]
         x, y = Axis(self.titles[0], self.x), Axis(self.titles[1], self.y)
         return Plot(
-            id="contours", title="Contours of J", slot=slot, x=x, y=y, layers=layers, equal=self.equal, gestures=gestures, note=self.note
+            id="contours",
+            title="Contours of J",
+            slot=slot,
+            x=x,
+            y=y,
+            layers=layers,
+            equal=self.equal,
+            gestures=gestures,
+            note=self.note,
         )
 
     def surface(self, paths: Sequence[Curve]) -> Surface:
@@ -73,5 +83,13 @@ class Bowl:
         heights = grid.shaped(self.height(grid.points))
         axes = Axis(self.titles[0], self.x), Axis(self.titles[1], self.y), Axis("J", (0, float(heights.max())))
         return Surface(
-            id="bowl", title="3-D bowl", slot="bottom", axes=axes, x=grid.x, y=grid.y, z=heights, layers=paths, note=self.note
+            id="bowl",
+            title="3-D bowl",
+            slot="bottom",
+            axes=axes,
+            x=grid.x,
+            y=grid.y,
+            z=heights,
+            layers=paths,
+            note=self.note,
         )

@@ -15,8 +15,6 @@ from app.labs.kit.words import superscript
 from app.schema import Shape
 from app.settings import settings
 
-
-
 MOST_TERMS = 2000
 """Beyond this, one factorisation of X would hold a worker for longer than a run may last."""
 MOST_DEGREE = 20
@@ -32,7 +30,9 @@ def checked_terms(m: int, n: int, degree: int, field: str = "params.degree") -> 
     if terms > MOST_TERMS:
         raise Refusal(field, f"{n:,} features at degree {degree} make {terms:,} terms; the limit is {MOST_TERMS:,}.")
     if m * terms > (limit := settings().max_cells):
-        raise Refusal(field, f"{m:,} rows of {terms:,} terms are past the limit of {limit:,} cells (MLSCOPE_MAX_CELLS).")
+        raise Refusal(
+            field, f"{m:,} rows of {terms:,} terms are past the limit of {limit:,} cells (MLSCOPE_MAX_CELLS)."
+        )
     return terms
 
 
@@ -62,7 +62,7 @@ class Design(Shape):
     def learn(cls, data: Dataset, degree: int, scale: bool) -> tuple[Self, Matrix]:
         """The design, and the training rows under it."""
         X = data.train.X
-        checked_terms(*X.shape, degree)
+        checked_terms(len(X), X.shape[1], degree)
         mapped = polynomial(X, degree)
         if not max(mapped.max(), -mapped.min()) < 1e140:
             raise Refusal("params.degree", f"At degree {degree} these features overflow. Use a lower degree.")
@@ -75,5 +75,5 @@ class Design(Shape):
         return Scaling(np.array(self.mu), np.array(self.sigma))
 
     def apply(self, X: Matrix) -> Matrix:
-        checked_terms(*X.shape, self.degree, "model.design.degree")
+        checked_terms(len(X), X.shape[1], self.degree, "model.design.degree")
         return with_bias(self.scaling.apply(polynomial(X, self.degree)))

@@ -51,16 +51,42 @@ class FitPicture:
                     for name, rows in self.held_out.items()
                 ),
             ]
-            note += f" With {data.train.X.shape[1]:,} features the fit is a hyperplane: height above the diagonal is the error."
+            note += f" With {data.train.X.shape[1]:,} features no line can be drawn. Height off the diagonal is error."
             x, y = Axis(f"actual {target}", self.x), Axis(f"predicted {target}", self.y)
-            return Plot(id="fit", title="Predicted against actual", x=x, y=y, layers=[*layers, *more], note=note.strip())
+            return Plot(
+                id="fit", title="Predicted against actual", x=x, y=y, layers=[*layers, *more], note=note.strip()
+            )
         pulled = self.pulled.X[:, 0]
         some = "" if len(pulled) == len(data.train.X) else f" of {len(pulled)} rows"
         layers = [
-            Line(id="residuals", x=segments(pulled, pulled, pulled, pulled)["x"], color="model", width=1, opacity=0.5, name=f"errors{some}"),
-            Points(id="examples", x=self.rows.X[:, 0], y=self.rows.labels, color=0, size=size, outline="paper", opacity=0.85, name="examples"),
+            Line(
+                id="residuals",
+                x=segments(pulled, pulled, pulled, pulled)["x"],
+                color="model",
+                width=1,
+                opacity=0.5,
+                name=f"errors{some}",
+            ),
+            Points(
+                id="examples",
+                x=self.rows.X[:, 0],
+                y=self.rows.labels,
+                color=0,
+                size=size,
+                outline="paper",
+                opacity=0.85,
+                name="examples",
+            ),
             *(
-                Points(id=f"{name}-examples", x=rows.X[:, 0], y=rows.labels, color=2, size=size, hollow=True, name=f"{name} rows")
+                Points(
+                    id=f"{name}-examples",
+                    x=rows.X[:, 0],
+                    y=rows.labels,
+                    color=2,
+                    size=size,
+                    hollow=True,
+                    name=f"{name} rows",
+                )
                 for name, rows in self.held_out.items()
             ),
             *self._truth(data.truth),
@@ -68,7 +94,9 @@ class FitPicture:
         ]
         x, y = Axis(data.columns[0], self.x), Axis(target, self.y)
         sketch = Sketch(vertical="target") if data.features[0].levels is None else None
-        return Plot(id="fit", title="The fit", x=x, y=y, layers=[*layers, *more], note=note, gestures=gestures, sketch=sketch)
+        return Plot(
+            id="fit", title="The fit", x=x, y=y, layers=[*layers, *more], note=note, gestures=gestures, sketch=sketch
+        )
 
     def _truth(self, truth: Callable[[Matrix], Vector] | None) -> list[Layer]:
         x = np.linspace(*self.x, 160)

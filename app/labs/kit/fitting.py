@@ -71,7 +71,7 @@ class ThetaModel(Model):
     theta: list[float]
 
     def outputs(self, X: Matrix) -> Vector:
-        return self.design.apply(X) @ np.array(self.theta)
+        return np.asarray(self.design.apply(X) @ self.theta)
 
 
 P = TypeVar("P", bound=FitParams)
@@ -115,7 +115,9 @@ class Fit(Experiment[Dataset, P, Step]):
     def initial_theta(self) -> Vector:
         given = self.params.initial_theta
         if given is None and self.data.weights:
-            return only_array(self.data, lambda array: array.size == max(array.shape, default=1) == self.size, f"{self.size} numbers").ravel()
+            return only_array(
+                self.data, lambda array: array.size == max(array.shape, default=1) == self.size, f"{self.size} numbers"
+            ).ravel()
         if given is not None and len(given) != self.size:
             message = f"This model has {self.size} parameters, bias included, and the start has {len(given)}."
             raise Refusal("params.initial_theta", message)
@@ -210,7 +212,9 @@ class Fit(Experiment[Dataset, P, Step]):
         excess = self.excess(outcome.state)
         if excess > CLOSE_ENOUGH * max(outcome.state.cost, 1e-9 * self.typical_cost):
             return [self._stopped_short(outcome, excess)]
-        return [Note(text=f"{SOLVER_LABELS[self.params.solver]} reached the minimum in {counted(outcome.step, 'step')}.")]
+        return [
+            Note(text=f"{SOLVER_LABELS[self.params.solver]} reached the minimum in {counted(outcome.step, 'step')}.")
+        ]
 
     def _too_fast(self, outcome: Outcome[Step]) -> Note | None:
         costs = np.array(outcome.series["cost"])

@@ -49,13 +49,15 @@ class Plane:
         widest = directions @ turn[:, :-3:-1]
         self._directions = widest * np.sign(widest[np.abs(widest).argmax(axis=0), [0, 1]])
         shares = np.maximum(spread[:-3:-1], 0) / (np.vdot(centred, centred) or 1)
-        self.titles = [f"principal component {i} ({percent(share)} of the variance)" for i, share in enumerate(shares, 1)]
+        self.titles = [
+            f"principal component {i} ({percent(share)} of the variance)" for i, share in enumerate(shares, 1)
+        ]
         self.notes.append(f"{self.n:,} features, flattened onto their two widest directions.")
 
     def project(self, X: Matrix) -> Matrix:
         """Rows in the data's units as points of the plane."""
         if self.n > 2:
-            return self._scaling.apply(X) @ self._directions
+            return np.asarray(self._scaling.apply(X) @ self._directions)
         return X if self.n == 2 else np.column_stack([X, np.zeros(len(X))])
 
     def lift(self, points: Matrix) -> Matrix:
@@ -92,7 +94,14 @@ class Plane:
             return Points(x=xy[:, 0], y=xy[:, 1], group=rows.y if classes else None, size=self.point_size, **style)
 
         held_out = [
-            marks(self.place(rows.X), rows, id=f"{name}-examples", name=f"{name} rows", hollow=True, hidden=held_out_hidden)
+            marks(
+                self.place(rows.X),
+                rows,
+                id=f"{name}-examples",
+                name=f"{name} rows",
+                hollow=True,
+                hidden=held_out_hidden,
+            )
             for name, rows in self._held_out().items()
         ]
         return [marks(self.xy, self.rows, id="examples", groups=names, color="muted", outline="paper"), *held_out]

@@ -26,7 +26,18 @@ MOST_ITERATIONS = 1_000_000
 
 Lambda = Annotated[
     float,
-    knob(0, "Regularisation", symbol="λ", group="Model", alias="lambda", ge=0, le=1e12, slider=(1e-4, 1e3), log=True, live=True),
+    knob(
+        0,
+        "Regularisation",
+        symbol="λ",
+        group="Model",
+        alias="lambda",
+        ge=0,
+        le=1e12,
+        slider=(1e-4, 1e3),
+        log=True,
+        live=True,
+    ),
 ]
 Alpha = Annotated[
     float | None,

@@ -50,14 +50,20 @@ class KMeansParams(Params):
     iterations: int = knob(300, "Iterations", ge=0, le=10_000, slider=(1, 300), log=True, advanced=True)
     """The most rounds of assigning and moving. 0 evaluates the start."""
     empty: Literal["relocate", "leave"] = knob(
-        "relocate", "An empty cluster", labels={"relocate": "Moves to the worst-served example", "leave": "Stays where it is"}, live=True, advanced=True
+        "relocate",
+        "An empty cluster",
+        labels={"relocate": "Moves to the worst-served example", "leave": "Stays where it is"},
+        live=True,
+        advanced=True,
     )
     """What becomes of a centroid that no example is nearest to."""
     initial_centroids: list[list[Number]] | None = knob(
         None, "Start from centroids", min_length=1, max_length=MOST_K, advanced=True, follows_data=True
     )
     """One start, a row for each centroid, in the data's units. Their number sets K."""
-    placed: list[Point] | None = knob(None, "Placed centroids", min_length=1, max_length=MOST_K, hidden=True, follows_data=True)
+    placed: list[Point] | None = knob(
+        None, "Placed centroids", min_length=1, max_length=MOST_K, hidden=True, follows_data=True
+    )
     """One start, as points of the picture. Their number sets K."""
 
 
@@ -94,9 +100,13 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         super().__init__(data, params, seed)
         self.length = params.iterations
         X = data.train.X
-        self.scaling: Scaling = learn_scaling(X, alike=data.image is not None) if params.scale else no_scaling(X.shape[1])
+        self.scaling: Scaling = (
+            learn_scaling(X, alike=data.image is not None) if params.scale else no_scaling(X.shape[1])
+        )
         self.X = np.asfortranarray(self.scaling.apply(X))
-        self.pictures = Pictures(data, self.scaling, 1 if params.initial_centroids or params.placed or data.weights else params.restarts)
+        self.pictures = Pictures(
+            data, self.scaling, 1 if params.initial_centroids or params.placed or data.weights else params.restarts
+        )
         self.given = self._given_start()
         self.first_k = self.k = params.k if self.given is None else len(self.given)
         if self.given is None and self.k > len(X):
@@ -111,13 +121,17 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         n = self.X.shape[1]
         if (rows := self.params.initial_centroids) is not None:
             if any(len(row) != n for row in rows):
-                raise Refusal("params.initial_centroids", f"Each centroid needs {counted(n, 'number')}, one for each feature.")
+                raise Refusal(
+                    "params.initial_centroids", f"Each centroid needs {counted(n, 'number')}, one for each feature."
+                )
             return self.scaling.apply(np.array(rows, dtype=float))
         if placed := self.params.placed:
             return self.scaling.apply(self.pictures.plane.lift(np.array(placed, dtype=float)))
         if self.data.weights:
             wanted = f"a row of {counted(n, 'number')} for each centroid"
-            return self.scaling.apply(only_array(self.data, lambda array: array.shape[1:] == (n,) and 0 < len(array) <= MOST_K, wanted))
+            return self.scaling.apply(
+                only_array(self.data, lambda array: array.shape[1:] == (n,) and 0 < len(array) <= MOST_K, wanted)
+            )
         return None
 
     def _elbow(self) -> list[float]:
@@ -173,7 +187,9 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         return Phase(state.phase, 1 if state.completes_step else 0.5 if state.phase == "assign" else 0.9)
 
     def measure(self, state: Starts) -> dict[str, float]:
-        tracks = {f"{name}/distortion": start.distortion for name, start in zip(self._tracks(state), state.all, strict=False)}
+        tracks = {
+            f"{name}/distortion": start.distortion for name, start in zip(self._tracks(state), state.all, strict=False)
+        }
         return {"distortion": state.all[state.followed].distortion, **tracks}
 
     @staticmethod
@@ -195,7 +211,9 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         rows = [row(k) for k in range(min(self.k, 4))] + [r"\vdots"] * (self.k > 4)
         assign = r"c^{(i)} := \underset{k}{\text{arg min}} \; \lVert x^{(i)} - \mu_k \rVert^2"
         move = r"\mu_k := \text{mean of the } x^{(i)} \text{ with } c^{(i)} = k"
-        cost = r"J = \frac{1}{m} \sum_{i=1}^m \lVert x^{(i)} - \mu_{c^{(i)}} \rVert^2" + "\n" + r"{} = \slot{distortion}"
+        cost = (
+            r"J = \frac{1}{m} \sum_{i=1}^m \lVert x^{(i)} - \mu_{c^{(i)}} \rVert^2" + "\n" + r"{} = \slot{distortion}"
+        )
         return [
             Formula("Assign each example", assign, ("assign",)),
             Formula("Move each centroid", "\n".join([move, *rows]), ("move",)),
@@ -222,11 +240,15 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         if state.phase == "start":
             return f"The start: {counted(len(start.mu), 'centroid')}, and no example assigned yet."
         if start.settled:
-            return "No centroid moves any more" + (f"; waiting for {counted(moving, 'other start')}." if moving else ".")
+            return "No centroid moves any more" + (
+                f"; waiting for {counted(moving, 'other start')}." if moving else "."
+            )
         if state.phase == "assign":
             return "Assign: each example joins its nearest centroid" + (f", and {empty} gets none." if empty else ".")
         relocated = empty and self.params.empty == "relocate"
-        return "Move: each centroid goes to the mean of its examples" + (", an empty one to the worst-served example." if relocated else ".")
+        return "Move: each centroid goes to the mean of its examples" + (
+            ", an empty one to the worst-served example." if relocated else "."
+        )
 
     def model(self, state: Starts) -> KMeansModel:
         centroids = self.scaling.undo(state.all[state.best].mu).tolist()
@@ -257,13 +279,14 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
             text = f"{counted(empty, 'centroid')} ended with no examples, so there are fewer than K clusters."
             notes.append(Note(text=text, level="warning", fix=fix, label=fix and "Relocate empty centroids"))
         if outcome.reason != "converged":
-            text = f"Centroids were still moving when the run stopped. The result is start {state.best + 1}, the best so far."
+            text = f"The centroids were still moving. The result is start {state.best + 1}, the best so far."
             more = {"iterations": min(max(300, 10 * self.length), 10_000)}
             return [*notes, Note(text=text, level="warning", fix=more, label="Run until they settle")]
         notes.append(self._on_starts(state, outcome.step))
         if self.data.classes and (y := self.data.train.y) is not None:
             commonest = sum(np.bincount(y[best.c == k]).max() for k in np.unique(best.c))
-            text = f"It never saw “{self.data.target}”, yet {percent(commonest / len(y))} of rows share their cluster's commonest."
+            match = percent(commonest / len(y))
+            text = f"The clusters match “{self.data.target}”, which k-means never saw, for {match} of the rows."
             notes.append(Note(text=text))
         return notes
 
@@ -280,14 +303,17 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         )
 
     def recipe(self, outcome: Outcome[Starts]) -> Recipe:
-        scaling = f"learn_scaling(X, alike={self.data.image is not None})" if self.params.scale else "no_scaling(X.shape[1])"
+        scaling = (
+            f"learn_scaling(X, alike={self.data.image is not None})" if self.params.scale else "no_scaling(X.shape[1])"
+        )
         code = (
             "from itertools import islice\n\n"
             "from algorithms.features import learn_scaling, no_scaling\n"
             "from algorithms.kmeans import kmeans\n\n"
             f"scaling = {scaling}\n"
             "# mu is where the best start began. Each step has two phases.\n"
-            f"states = list(islice(kmeans(scaling.apply(X), mu, {self.params.empty == 'relocate'}), {2 * outcome.step}))\n"
+            f"phases = kmeans(scaling.apply(X), mu, relocate={self.params.empty == 'relocate'})\n"
+            f"states = list(islice(phases, {2 * outcome.step}))\n"
             "centroids = scaling.undo(states[-1].mu if states else mu)"
         )
         return Recipe(code, {"X": self.data.train.X, "mu": outcome.state.all[outcome.state.best].trail[0]}, "centroids")

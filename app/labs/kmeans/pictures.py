@@ -77,7 +77,9 @@ class Pictures:
         return [
             plane.plot("clusters", "Clusters", layers, gestures=[place], equal=self._true_to_scale()),
             *([self._elbow(k, elbow)] if elbow else []),
-            Plot(id="distortion", title="Distortion", slot="top", x=Axis("step"), y=Axis("distortion J"), layers=curves),
+            Plot(
+                id="distortion", title="Distortion", slot="top", x=Axis("step"), y=Axis("distortion J"), layers=curves
+            ),
             *([self._starts()] if self.panels else []),
             Table(id="table", title="Centroids", slot="bottom", columns=columns),
         ]
@@ -100,8 +102,10 @@ class Pictures:
             )
             for i in range(self.panels)
         ]
-        note = "Each start with its distortion; the lowest so far is framed."
-        return Multiples(id="starts", title="Restarts", slot="bottom", x=self.plane.x, y=self.plane.y, panels=panels, note=note)
+        note = "The lowest distortion so far is framed."
+        return Multiples(
+            id="starts", title="Restarts", slot="bottom", x=self.plane.x, y=self.plane.y, panels=panels, note=note
+        )
 
     @staticmethod
     def _elbow(k: int, distortions: Sequence[float]) -> Plot:
@@ -111,7 +115,14 @@ class Pictures:
             Line(x=ks, y=distortions, color="model"),
             Points(x=ks, y=distortions, color="model"),
         ]
-        return Plot(id="elbow", title="Elbow", slot="top", x=Axis("number of clusters K"), y=Axis("lowest distortion"), layers=layers)
+        return Plot(
+            id="elbow",
+            title="Elbow",
+            slot="top",
+            x=Axis("number of clusters K"),
+            y=Axis("lowest distortion"),
+            layers=layers,
+        )
 
     def _place(self, mu: Matrix) -> Matrix:
         return self.plane.project(self.scaling.undo(mu))

@@ -31,10 +31,16 @@ class LinearParams(FitParams):
     solver: Literal[SolverName, "normal_equation"] = knob("gradient_descent", "Solver", labels=SOLVER_LABELS)
     """How the minimum is found. The normal equation goes there in one step."""
     update: Literal["simultaneous", "one_by_one"] = knob(
-        "simultaneous", "Update the θ", labels={"simultaneous": "All at once", "one_by_one": "One by one"}, when=DESCENDING, advanced=True
+        "simultaneous",
+        "Update the θ",
+        labels={"simultaneous": "All at once", "one_by_one": "One by one"},
+        when=DESCENDING,
+        advanced=True,
     )
     """Gradient descent computes every new θ from the old ones. One by one is a common slip."""
-    penalised: list[Annotated[int, Field(ge=1)]] | None = knob(None, "Penalise only these θ", group="Model", advanced=True)
+    penalised: list[Annotated[int, Field(ge=1)]] | None = knob(
+        None, "Penalise only these θ", group="Model", advanced=True
+    )
     """The indices that λ applies to, such as 3, 4. Left empty, it applies to all but θ₀."""
     start_at: Point | None = knob(None, "Start on the contours", hidden=True, follows_data=True)
     """Start with these values for the two θ of the contour plot, and the others at their best."""
@@ -75,7 +81,7 @@ class LinearRegression(Fit[LinearParams]):
     def lam(self) -> float | Vector:
         if not (chosen := self.params.penalised):
             return self.params.lam
-        return self.params.lam * np.array([j in chosen for j in range(1, self.size)], dtype=float)
+        return np.array([self.params.lam * (j in chosen) for j in range(1, self.size)], dtype=float)
 
     @property
     def optimum(self) -> Solution:
@@ -170,7 +176,10 @@ class LinearRegression(Fit[LinearParams]):
         ]
         if self.params.solver == "normal_equation":
             inverse = r"(X^T X + \lambda L)^{-1}" if self.params.lam else r"(X^T X)^{-1}"
-            return [*fitting, Formula("Normal equation: where the slope is 0", rf"\theta = {inverse} X^T y", ("update",))]
+            return [
+                *fitting,
+                Formula("Normal equation: where the slope is 0", rf"\theta = {inverse} X^T y", ("update",)),
+            ]
         return [*fitting, Formula("Slope", slope), self.update_formula()]
 
     def code(self) -> Sequence[Listing]:
@@ -188,7 +197,8 @@ class LinearRegression(Fit[LinearParams]):
         if self.params.lam != self.drawn_lam:
             picture |= self._bowl(self.start).picture()
         error = state.cost - float((self.lam * state.theta[1:]) @ state.theta[1:]) / (2 * len(self.y))
-        text = f"The cost J is {number(state.cost)}: predictions are typically off by {number(np.sqrt(max(2 * error, 0)), 3)}."
+        off = number(np.sqrt(max(2 * error, 0)), 3)
+        text = f"The cost J is {number(state.cost)}: a prediction is typically off by {off}."
         return Shown(state._asdict(), text, picture, self.figures(state))
 
     def model(self, state: Step) -> ThetaModel:
@@ -200,15 +210,19 @@ class LinearRegression(Fit[LinearParams]):
     def notes(self, outcome: Outcome[Step]) -> list[Note]:
         notes = super().notes(outcome)
         if self.optimum.rank < self.size:
-            cause = "there are more θ than examples" if self.size > len(self.y) else "some features repeat what others say"
+            cause = (
+                "there are more θ than examples" if self.size > len(self.y) else "some features repeat what others say"
+            )
             text = (
                 f"XᵀX has no inverse (rank {self.optimum.rank} of {self.size}): {cause}, so many θ fit equally well. "
                 "Drop a feature, or add a penalty, which makes the answer unique."
             )
             lam = max(1, 10 * self.params.lam)
-            notes.insert(0, Note(text=text, fix={"lambda": min(lam, 1e12), "penalised": None}, label=f"Use λ = {number(lam)}"))
+            notes.insert(
+                0, Note(text=text, fix={"lambda": min(lam, 1e12), "penalised": None}, label=f"Use λ = {number(lam)}")
+            )
         if self.one_by_one:
-            text = "Updating one by one is not gradient descent: the paths part wherever features are correlated and unscaled."
+            text = "One by one is not gradient descent: the paths part where features are correlated or unscaled."
             notes.insert(0, Note(text=text, fix={"update": "simultaneous"}, label="Update all at once"))
         return sorted(notes, key=lambda note: note.level != "warning" or outcome.reason != "diverged")
 

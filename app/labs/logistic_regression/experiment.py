@@ -99,7 +99,9 @@ class LogisticRegression(Fit[LogisticParams]):
         return [
             Formula(f"Hypothesis{scaled}", hypothesis),
             Formula("Cost", cost + self.penalty_term() + "\n" + r"{} = \slot{cost}", ("start",)),
-            Formula("Slope", rf"\frac{{\partial J}}{{\partial \theta_j}} = \frac{{1}}{{m}} \sum {error} \, x_j{shrink}"),
+            Formula(
+                "Slope", rf"\frac{{\partial J}}{{\partial \theta_j}} = \frac{{1}}{{m}} \sum {error} \, x_j{shrink}"
+            ),
             self.update_formula(),
         ]
 
@@ -121,14 +123,21 @@ class LogisticRegression(Fit[LogisticParams]):
     def result(self, outcome: Outcome[Step]) -> LogisticResult:
         shares = self.accuracies(outcome.state.theta)
         return LogisticResult(
-            **self.fitted(outcome), classes=self.classes, accuracy=shares["accuracy"], test_accuracy=shares.get("test_accuracy")
+            **self.fitted(outcome),
+            classes=self.classes,
+            accuracy=shares["accuracy"],
+            test_accuracy=shares.get("test_accuracy"),
         )
 
     def notes(self, outcome: Outcome[Step]) -> list[Note]:
         if outcome.step == 0 or outcome.reason == "diverged":
             return super().notes(outcome)
         if self.y.min() == self.y.max():
-            return [Note(text="Every training example has the same class, so there is no boundary to learn.", level="warning")]
+            return [
+                Note(
+                    text="Every training example has the same class, so there is no boundary to learn.", level="warning"
+                )
+            ]
         if self.params.loss == "squared":
             text = (
                 "Squared error on a sigmoid is not convex. Where the model is sure, right or wrong, it is nearly flat, "

@@ -24,7 +24,10 @@ class Pictures:
         self.plane = Plane(data)
         self.X, self.y = design.apply(self.plane.rows.X), self.plane.rows.labels
         self.few = sample(len(self.y), 200)
-        self.chance_of = f"chance of {(data.classes or [1])[-1]}"
+        label = (data.classes or [1])[-1]
+        self.chance_of = (
+            f"chance of {label}" if isinstance(label, str) else f"chance that {data.target or 'y'} = {label}"
+        )
         self._grids: dict[int, tuple[Grid, Matrix]] = {}
 
     def views(self) -> list[Plot]:

@@ -1,0 +1,103 @@
+"""Running a lab in this process, and starting a real server."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import numpy as np
+
+from app.engine.run import Run
+from app.labs import all_labs
+
+ROOT = Path(__file__).parent.parent
+
+
+def strict_json(text):
+    def refuse(word):
+        raise AssertionError(f"{word} is not JSON")
+
+    return json.loads(text, parse_constant=refuse)
+
+
+def prepared(lab, request):
+    lab = all_labs()[lab]
+    with np.errstate(all="ignore"):
+        return Run(lab, lab.request.model_validate_json(json.dumps(request, default=np.ndarray.tolist)))
+
+
+def messages(lines):
+    with np.errstate(all="ignore"):
+        return [strict_json(line) for line in b"".join(lines).splitlines()]
+
+
+def stream(lab, request):
+    """`start`, the frames and `end`."""
+    return messages(prepared(lab, request).stream())
+
+
+def whole(lab, request):
+    """What /result answers."""
+    return messages(prepared(lab, request).whole())[0]
+
+
+def request_of(lab, preset=None, data=None, **params):
+    """A preset's request, or an empty one, with other data or parameters. `lam` stands for `lambda`."""
+    base = {one.id: one.request for one in all_labs()[lab].presets}[preset] if preset else {}
+    params = {"lambda" if name == "lam" else name: value for name, value in params.items()}
+    return base | {"params": base.get("params", {}) | params} | ({"data": data} if data else {})
+
+
+def end_of(lab, preset=None, data=None, **params):
+    end = whole(lab, request_of(lab, preset, data, **params))
+    assert end["reason"] != "error", end["notes"]
+    return end
+
+
+def result_of(lab, preset=None, data=None, **params):
+    return end_of(lab, preset, data, **params)["result"]
+
+
+def fix_of(end):
+    return next(note["fix"] for note in end["notes"] if note["fix"])
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(data_dir, workers=1, port=None, **settings):
+    """A server on loopback, as (url, process), until the block ends."""
+    port = port or free_port()
+    variables = {f"MLSCOPE_{name.upper()}": str(value) for name, value in {"data_dir": data_dir, **settings}.items()}
+    command = [sys.executable, "-m", "app.cli", "serve", "--port", str(port), "--workers", str(workers)]
+    with subprocess.Popen(command, cwd=ROOT, env=os.environ | variables) as process:
+        try:
+            url = f"http://127.0.0.1:{port}"
+            eventually(lambda: process.poll() is not None or _healthy(url))
+            assert process.poll() is None, "the server did not start"
+            yield url, process
+        finally:
+            process.terminate()
+
+
+def _healthy(url):
+    try:
+        return httpx.get(f"{url}/healthz", verify=False).is_success
+    except httpx.TransportError:
+        return False
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
