@@ -48,8 +48,8 @@ def _default_target(table: Table, task: Task, features: Sequence[str]) -> Column
             f"This lab learns from labelled examples, and {table.title} has no target of its own. "
             f"Name one of its columns ({listed(list(table.by_name))}) as `target`, or use a lab that needs no labels.",
         )
-    # A last column of sparse remarks is not the target. The notes then list it as unused.
-    return next((column for column in reversed(free) if not _mostly_missing(column)), free[-1])
+    # A last column of remarks is not the target. The notes then list it as unused.
+    return next((column for column in reversed(free) if not _emptiness(column)), free[-1])
 
 
 def _asked_features(table: Table, names: Sequence[str], target: Column | None) -> list[Column]:
@@ -76,15 +76,16 @@ def _objection(column: Column, task: Task) -> str | None:
     """Why a column is not a feature by default."""
     if column.kind not in ("number", "text"):
         return column.kind
-    if _mostly_missing(column):
-        return "mostly missing"
-    if column.levels is None:
-        return None
+    if (emptiness := _emptiness(column)) or column.levels is None:
+        return emptiness
     if not needs_target(task):
         return "text"
     too_many = len(column.levels) > MAX_LEVELS or nearly_all_differ(column.levels, len(column.values))
     return f"{len(column.levels):,} different texts" if too_many else None
 
 
-def _mostly_missing(column: Column) -> bool:
-    return bool(2 * column.missing.sum() > len(column.values))
+def _emptiness(column: Column) -> str | None:
+    """Why a column says next to nothing, if it does."""
+    if 2 * column.missing.sum() > len(column.values):
+        return "mostly missing"
+    return "the same text in every row" if column.levels and len(column.levels) == 1 else None

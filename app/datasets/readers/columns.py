@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -80,12 +81,11 @@ class Numbers:
 class Texts:
     def __init__(self, marks: Marks, kind: AskedKind | None) -> None:
         self._marks, self._as_typed = marks, kind == "text"
-        self._codes: dict[str, int] = {}
+        self._codes: dict[str, int] = defaultdict(count().__next__)
         self._blocks: list[Array] = []
 
     def add(self, cells: Sequence[str]) -> None:
-        codes = self._codes
-        self._blocks.append(np.array([codes.setdefault(cell, len(codes)) for cell in cells], np.int32))
+        self._blocks.append(np.fromiter(map(self._codes.__getitem__, cells), np.int32, len(cells)))
 
     def finish(self, name: str) -> tuple[Column, list[str]]:
         cells, codes = list(self._codes), np.concatenate(self._blocks)
@@ -120,8 +120,8 @@ def _commonest_case(texts: list[str], counts: list[int]) -> list[str]:
     """Each text in the spelling that is used most. Single letters keep their case, as a and A may be two classes."""
     keys = [text.casefold() if len(text) > 1 else text for text in texts]
     uses: Counter[str] = Counter()
-    for text, count in zip(texts, counts, strict=True):
-        uses[text] += count
+    for text, times in zip(texts, counts, strict=True):
+        uses[text] += times
     commonest: dict[str, str] = {}
     for key, text in zip(keys, texts, strict=True):
         if key not in commonest or uses[text] > uses[commonest[key]]:

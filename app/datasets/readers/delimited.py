@@ -1,20 +1,16 @@
 """CSV, TSV and other text with a row on each line."""
 
 import io
-import struct
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-import numpy as np
-from pydantic_core import from_json
-
-from algorithms.arrays import Matrix
 from app.datasets.contents import Contents, FileKind
 from app.datasets.read import Delimiter, Read
-from app.datasets.readers.delimiters import MARKS, find_delimiter, split
+from app.datasets.readers.delimiters import find_delimiter, split
 from app.datasets.readers.grid import Grid
 from app.datasets.readers.layout import HEAD_ROWS, Layout, Row, find_layout
+from app.datasets.readers.regular import regular_columns
 from app.datasets.readers.text import Text, opened
 from app.datasets.table import Table
 from app.datasets.wording import counted
@@ -35,11 +31,10 @@ def read_delimited(path: Path, name: str, read: Read) -> Contents:
             raise Refusal("data.id", f"{name} is empty, or starts with {HEAD_ROWS} empty rows.")
         grid = Grid(head, _layout(head, delimiter, read.header), read, semicolons=delimiter == "semicolon")
         while block := text.block(max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * grid.width)):
-            numbers = _bare_numbers(block, delimiter, grid.width) if grid.all_plain else None
-            if numbers is None:
-                grid.add(records.of(block, grid.rows_seen))
+            if columns := regular_columns(block, delimiter, grid.bare):
+                grid.add_columns(columns)
             else:
-                grid.add_numbers(numbers)
+                grid.add(records.of(block, grid.rows_seen))
     table = grid.table(name).noting(*records.notes)
     if not read.encoding and not text.encoding.startswith("utf"):
         table = table.noting(f"The text was read as {text.encoding}. If letters look wrong, set `read.encoding`.")
@@ -100,27 +95,6 @@ class Records:
             if lines_read > before + 1:
                 self._spanning.append(number)
             yield row
-
-
-def _bare_numbers(block: str, delimiter: Delimiter, width: int) -> Matrix | None:
-    """The block, if it is nothing but full rows of finite numbers.
-
-    Such a block is a JSON array but for its brackets, and pydantic's parser makes no string for each cell.
-    """
-    if delimiter != "comma":
-        if "," in block or delimiter not in MARKS:
-            return None
-        block = block.replace(MARKS[delimiter], ",")
-    lone_returns = "\r" in block and block.count("\r") != block.count("\r\n")
-    if lone_returns or any(letter in block for letter in "Ntf"):  # NaN, true and false
-        return None
-    try:
-        # A NaN ends each line, so that a short row beside a long one shows.
-        cells = from_json("[" + block.removesuffix("\n").replace("\n", ",NaN,") + ",NaN]")
-        rows = np.frombuffer(struct.Struct(f"{len(cells)}d").pack(*cells)).reshape(-1, width + 1)
-    except (ValueError, struct.error):
-        return None
-    return rows[:, :-1] if np.isnan(rows[:, -1]).all() and np.isfinite(rows[:, :-1]).all() else None
 
 
 def _layout(head: list[Row], delimiter: Delimiter, header: int | None) -> Layout:

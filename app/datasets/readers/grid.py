@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
-from algorithms.arrays import Array, Matrix
+from algorithms.arrays import Array
 from app.datasets.limits import check_size
 from app.datasets.read import Read
 from app.datasets.readers.columns import Marks, Numbers, collector
@@ -19,7 +19,8 @@ from app.datasets.table import Column, Table
 from app.datasets.wording import counted, listed
 from app.errors import Refusal
 
-SAMPLE_CELLS = 20_000
+SAMPLE_ROWS, SAMPLE_CELLS = 100, 20_000
+BARE = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?")
 BLANK_ROWS = 1_048_576
 """As many as a sheet has. They cost time to pass over, so they too have a limit."""
 
@@ -35,19 +36,19 @@ class Grid:
         self._row_numbers: list[Array] = []
         self._unreadable: dict[int, str] = {}
         self._names = _unique(layout.names)
-        sample = [self._fitted(row) for row in head[layout.start :] if self._fits(row)]
-        columns = list(zip(*sample[: max(12, SAMPLE_CELLS // self.width)], strict=True)) or [()] * self.width
+        sound = (self._fitted(row) for row in head[layout.start :] if extent(row) and self._fits(row))
+        sample = islice(sound, min(SAMPLE_ROWS, max(12, SAMPLE_CELLS // self.width)))
+        columns = list(zip(*sample, strict=True)) or [()] * self.width
         self.marks = Marks(read.decimal) if read.decimal else _marks(columns, semicolons)
         self._collectors = [
             collector(cells, self.marks, read.kinds.get(name)) for name, cells in zip(self._names, columns, strict=True)
         ]
-        self._plain = [found for found in self._collectors if isinstance(found, Numbers) and found.notation.plain]
+        self.bare = [
+            isinstance(gathered, Numbers) and gathered.notation.plain and all(map(BARE.fullmatch, cells))
+            for gathered, cells in zip(self._collectors, columns, strict=True)
+        ]
+        """For each column, whether it has so far held nothing but numbers as programs write them."""
         self.add(head[layout.start :])
-
-    @property
-    def all_plain(self) -> bool:
-        """Whether every column holds numbers as programs write them."""
-        return len(self._plain) == self.width
 
     def add(self, rows: Sequence[Row]) -> None:
         places = [place for place, row in enumerate(rows) if any(map(str.strip, row))]
@@ -62,11 +63,15 @@ class Grid:
         for gathered, cells in zip(self._collectors, zip(*kept, strict=True), strict=bool(kept)):
             gathered.add(cells)
 
-    def add_numbers(self, numbers: Matrix) -> None:
-        """Rows that are already numbers, where `all_plain` holds."""
-        self._count(np.arange(len(numbers)), len(numbers))
-        for gathered, values in zip(self._plain, numbers.T, strict=True):
-            gathered.add_values(values.copy())
+    def add_columns(self, columns: Sequence[Array | list[str]]) -> None:
+        """Complete rows, whose `bare` columns are already numbers."""
+        self._count(np.arange(len(columns[0])), len(columns[0]))
+        for gathered, column in zip(self._collectors, columns, strict=True):
+            if isinstance(column, list):
+                gathered.add(column)
+            else:
+                assert isinstance(gathered, Numbers)
+                gathered.add_values(column)
 
     def table(self, title: str) -> Table:
         if not self._length:

@@ -38,6 +38,7 @@ SAVED = {
     "r table": '"area" "rooms" "price"\n"1" 1200.5 3 250000\n"2" 850.25 2 180500\n"3" 2100 5 1420000\n',
     "savetxt": "# " + CLEAN.replace(",", " "),
     "savetxt with commas": "# " + CLEAN,
+    "one remark throughout": CLEAN.replace("\n", ",checked\n").replace("price,checked", "price,remark"),
     "sparse remarks": CLEAN.replace("\n", ",\n").replace("price,", "price,remark").replace("180500,", "180500,odd"),
 }
 
