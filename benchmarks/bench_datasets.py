@@ -1,5 +1,6 @@
 """How long data takes to be ready to train on: `python -m benchmarks.bench_datasets`."""
 
+import time
 import timeit
 import tracemalloc
 from collections.abc import Callable, Iterator
@@ -38,8 +39,8 @@ def ready(path: Path) -> Dataset:
     return Selection(table, choose(table, "either"), "either").dataset()
 
 
-def best_seconds(work: Callable[[], object], repeats: int = 7) -> float:
-    return min(timeit.repeat(work, setup="import gc; gc.enable()", number=1, repeat=repeats))
+def best_seconds(work: Callable[[], object], repeats: int = 7, clock: Callable[[], float] = time.perf_counter) -> float:
+    return min(timeit.repeat(work, setup="import gc; gc.enable()", timer=clock, number=1, repeat=repeats))
 
 
 def peak_megabytes(path: Path) -> float:
@@ -52,8 +53,13 @@ def peak_megabytes(path: Path) -> float:
 
 
 def against_pandas(what: str, path: Path) -> tuple[str, str, str]:
-    ours, theirs = best_seconds(partial(ready, path)), best_seconds(partial(pd.read_csv, path))
-    measured = f"{ours * 1000:.0f} ms, {ours / theirs:.1f}× pandas.read_csv ({theirs * 1000:.0f} ms)"
+    """By the clock, and by processor time, which differ for pandas because it reads on several threads."""
+    readers = partial(ready, path), partial(pd.read_csv, path)
+    ours, theirs = map(best_seconds, readers)
+    our_work, their_work = (best_seconds(reader, clock=time.process_time) for reader in readers)
+    measured = (
+        f"{ours * 1000:.0f} ms, {ours / theirs:.1f}× pandas.read_csv ({our_work / their_work:.1f}× its processor time)"
+    )
     return f"100,000 × 10 CSV ready to train, {what}", measured, "at most 3×"
 
 

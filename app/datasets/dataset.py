@@ -78,7 +78,7 @@ class Dataset:
 
     @property
     def nbytes(self) -> int:
-        return sum(rows.X.nbytes for rows in self.splits.values())
+        return sum(array.nbytes for array in [*(rows.X for rows in self.splits.values()), *self.weights.values()])
 
     @property
     def every_label(self) -> Array:

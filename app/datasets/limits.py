@@ -5,6 +5,8 @@ from app.settings import settings
 
 MAX_COLUMNS = 50_000
 """Each column costs a name and a description whatever its length, so the limit on cells does not bound them."""
+CELLS_PER_TEXT = 5
+"""A different text takes far more memory than a number, so fewer are allowed."""
 
 
 def check_size(field: str, rows: int, columns: int) -> None:
@@ -24,3 +26,9 @@ def check_cells(field: str, cells: int) -> None:
 
 def too_many_cells(field: str) -> Refusal:
     return Refusal(field, f"The data has more cells than the limit of {settings().max_cells:,} (MLSCOPE_MAX_CELLS).")
+
+
+def check_texts(field: str, texts: int) -> None:
+    if texts > (limit := settings().max_cells // CELLS_PER_TEXT):
+        message = f"The data has more different texts than the limit of {limit:,} (a fifth of MLSCOPE_MAX_CELLS)."
+        raise Refusal(field, f"{message} Remove columns of names or identifiers.")

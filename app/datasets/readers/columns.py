@@ -14,7 +14,7 @@ import numpy as np
 from algorithms.arrays import Array
 from app.datasets.read import AskedKind, Decimal
 from app.datasets.readers.escaping import unguarded
-from app.datasets.readers.numbers import MISSING_TEXT, Exact, Notation, is_missing, spellings
+from app.datasets.readers.numbers import MISSING_TEXT, OTHER, Exact, Notation, is_missing, spellings
 from app.datasets.table import Column
 from app.datasets.wording import shortened, written
 
@@ -31,13 +31,17 @@ class Marks(NamedTuple):
 
 
 class Numbers:
-    def __init__(self, notation: Notation, doubted: str) -> None:
-        self.notation = notation
+    def __init__(self, notation: Notation, doubted: str, asked: bool) -> None:
+        self.notation, self._asked = notation, asked
         self._doubted = "" if notation.evident else doubted
         self._guessed: str | None = None
         self._blocks: list[Array] = []
         self._strays: dict[int, str] = {}
         self._length = 0
+
+    @property
+    def texts_held(self) -> int:
+        return len(self._strays)
 
     def add(self, cells: Sequence[str]) -> None:
         values = self._converted(cells)
@@ -54,14 +58,27 @@ class Numbers:
         self._length += len(values)
 
     def _converted(self, cells: Sequence[str]) -> Array:
-        if self.notation.plain and "_" not in "".join(cells):
+        """NumPy converts the whole block if no cell has more than digits and the decimal mark."""
+        joined = "".join(cells)
+        if self.notation.unit != "%" and "_" not in joined and OTHER[self.notation.decimal] not in joined:
             with suppress(ValueError):
-                values = np.array(cells, dtype=float)
+                values = np.array([cell.replace(",", ".") for cell in cells] if "," in joined else cells, dtype=float)
                 return np.where(np.isfinite(values), values, np.nan)
         return np.array([self.notation.number(cell) for cell in cells])
 
     def finish(self, name: str) -> tuple[Column, list[str]]:
         """The column, and what the user should know of how it was read."""
+        column = Column(name, np.concatenate(self._blocks), strays=self._strays)
+        self._blocks.clear()
+        numbers = column.values[~column.missing] if self._strays else None
+        if numbers is None or self._asked or _are_strays(list(self._strays.values()), numbers):
+            return column, self._notes(name)
+        # A sorted file can begin with only those of its categories that look like numbers.
+        unit = self.notation.unit if self.notation.unit.isalpha() else ""
+        cells = [text + unit if text and at not in self._strays else text for at, text in enumerate(column.texts())]
+        return column_of(name, cells, "text"), []
+
+    def _notes(self, name: str) -> list[str]:
         notes = []
         if self._guessed:
             value = written(self.notation._replace(unit="").number(self._guessed))
@@ -73,9 +90,7 @@ class Numbers:
             notes.append(f"The percentages in {name} were read as fractions: 5% is 0.05.")
         elif self.notation.unit:
             notes.append(f"{name} is in {self.notation.unit}.")
-        values = np.concatenate(self._blocks)
-        self._blocks.clear()
-        return Column(name, values, strays=self._strays), notes
+        return notes
 
 
 class Texts:
@@ -83,6 +98,10 @@ class Texts:
         self._marks, self._as_typed = marks, kind == "text"
         self._codes: dict[str, int] = defaultdict(count().__next__)
         self._blocks: list[Array] = []
+
+    @property
+    def texts_held(self) -> int:
+        return len(self._codes)
 
     def add(self, cells: Sequence[str]) -> None:
         self._blocks.append(np.fromiter(map(self._codes.__getitem__, cells), np.int32, len(cells)))
@@ -134,19 +153,20 @@ def collector(sample: Sequence[str], marks: Marks, kind: AskedKind | None) -> Nu
     if kind != "text":
         filled = [cell for cell in sample if not is_missing(cell)]
         notation = Notation.of(spellings(filled), marks.decimal)
-        if kind == "number" or _mostly_numbers(filled, notation):
-            return Numbers(notation, marks.doubted)
+        values = np.array([notation.number(cell) for cell in filled])
+        words = [filled[at] for at in np.flatnonzero(np.isnan(values))]
+        if kind == "number" or _are_strays(words, values[~np.isnan(values)]):
+            return Numbers(notation, marks.doubted, asked=kind == "number")
     return Texts(marks, kind)
 
 
-def _mostly_numbers(cells: list[str], notation: Notation) -> bool:
+def _are_strays(words: Sequence[str], numbers: Array) -> bool:
     """A few words among numbers are strays, and so is one word that recurs among many; “2, 3, 4, more” are classes."""
-    words = [cell for cell in cells if np.isnan(notation.number(cell))]
-    if 2 * len(words) >= len(cells):
+    if len(words) >= len(numbers):
         return False
     different_words = len(set(words))
-    few = len(words) <= max(1, len(cells) / 10, min(different_words, 2))
-    return few or len(set(cells)) > 6 * different_words
+    few = len(words) <= max(len(numbers) / 9, min(different_words, 2))
+    return few or len(np.unique(numbers)) > 5 * different_words
 
 
 def column_of(name: str, cells: Sequence[str], kind: AskedKind | None = None) -> Column:

@@ -11,12 +11,12 @@ from app.datasets.readers.delimiters import find_delimiter, split
 from app.datasets.readers.grid import Grid
 from app.datasets.readers.layout import HEAD_ROWS, Layout, Row, find_layout
 from app.datasets.readers.regular import regular_columns
-from app.datasets.readers.text import Text, opened
+from app.datasets.readers.text import LONGEST_LINE, Text, opened
 from app.datasets.table import Table
 from app.datasets.wording import counted
 from app.errors import Refusal
 
-SAMPLE_CHARACTERS, HEAD_CHARACTERS, BLOCK_CHARACTERS = 60_000, 2_000_000, 100_000
+SAMPLE_CHARACTERS, HEAD_CHARACTERS, BLOCK_CHARACTERS = 60_000, 2_000_000, 200_000
 CHARACTERS_PER_COLUMN = 200
 """A block grows with the table's width, as each column costs a few calls in each block."""
 
@@ -48,7 +48,7 @@ class Records:
     def __init__(self, text: Text, delimiter: Delimiter, quotes: bool) -> None:
         self._text, self._delimiter, self._quotes = text, delimiter, quotes
         self._ended = False
-        self._characters = 0
+        self._characters = self._row_start = 0
         self._spanning: list[int] = []
 
     def head(self) -> list[Row]:
@@ -80,7 +80,7 @@ class Records:
         ]
 
     def _lines(self) -> Iterator[str]:
-        while line := self._text.line():
+        while self._characters - self._row_start < LONGEST_LINE and (line := self._text.line()):
             self._characters += len(line)
             yield line
         self._ended = True
@@ -88,9 +88,10 @@ class Records:
     def _rows(self, lines: Iterator[str], rows_above: int) -> Iterator[Row]:
         rows, lines_read = split(lines, self._delimiter, self._quotes), 0
         for number, row in enumerate(rows, rows_above + 1):
-            if self._ended:  # Only an open quote makes the reader look past the last line.
-                message = f"A quotation mark in row {number} is never closed. Close it, or switch off `read.quotes`."
-                raise Refusal("data.read.quotes", message)
+            if self._ended:  # Only an open quote makes the reader ask for more lines than it is given.
+                cause = f"A quotation mark in row {number} is never closed, or not within {LONGEST_LINE:,} characters."
+                raise Refusal("data.read.quotes", f"{cause} Close it, or switch off `read.quotes`.")
+            self._row_start = self._characters
             before, lines_read = lines_read, getattr(rows, "line_num", 0)
             if lines_read > before + 1:
                 self._spanning.append(number)

@@ -21,6 +21,8 @@ MARKS: dict[Delimiter, str] = {
 }
 """Of two that fit equally the earlier wins, as it is less likely to be inside a cell by chance."""
 GAP = re.compile(r"\s{2,}|\t")
+UNSPLIT = re.compile(r'[,;](?! [^\W\d])|["|\t]|::|^[-+.\d]+ +[-+.\d]+$')
+"""A delimiter that is not the punctuation of a sentence, a quotation mark, or two numbers."""
 NUMBERED_TITLE = re.compile(r"(\d{1,9}) (\S.*)")
 
 # The limit is global, and its default of 128 kB is shorter than some mails. The upload's size bounds a cell.
@@ -53,15 +55,15 @@ def find_delimiter(sample: str, quotes: bool) -> Delimiter:
 
 
 def _fit(rows: list[Row]) -> float:
-    """High if the rows are equally long, and higher if their cells are numbers, which a wrong split would break."""
+    """High if the rows are equally long, and lower if their cells look as if they had yet to be split."""
     rows = [row for row in rows if any(map(str.strip, row))]
     rows = [row for row in rows if not is_comment(row)] or rows
     if not rows or (length := usual_length(rows)) < 2:
         return 0
     usual = [row for row in rows if len(row) == length]
     cells = [cell for row in usual[-10:] for cell in row[:30] if cell.strip()]
-    numbers = sum(spelling(cell) is not None for cell in cells)
-    return len(usual) / len(rows) + 0.25 * numbers / max(len(cells), 1)
+    unsplit = sum(bool(UNSPLIT.search(cell)) and spelling(cell) is None for cell in cells)
+    return max(len(usual) / len(rows) - 0.25 * unsplit / max(len(cells), 1), 0)
 
 
 def _is_numbered_list(lines: list[str]) -> bool:

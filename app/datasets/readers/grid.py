@@ -9,7 +9,7 @@ from itertools import count, islice
 import numpy as np
 
 from algorithms.arrays import Array
-from app.datasets.limits import check_size
+from app.datasets.limits import check_size, check_texts
 from app.datasets.read import Read
 from app.datasets.readers.columns import Marks, Numbers, collector
 from app.datasets.readers.finishing import finished
@@ -97,6 +97,7 @@ class Grid:
         self.rows_seen += rows
         self._length += len(places)
         check_size("data.id", self._length, self.width)
+        check_texts("data.id", sum(gathered.texts_held for gathered in self._collectors))
         if self.rows_seen - self._length > BLANK_ROWS:
             raise Refusal("data.id", f"The file has more empty rows than the limit of {BLANK_ROWS:,}.")
 

@@ -40,6 +40,8 @@ def opened(path: Path, name: str, encoding: Encoding | None) -> Iterator[Text]:
 def _detected(path: Path) -> Encoding:
     from charset_normalizer import from_path
 
-    # A table is all digits and punctuation, which the default threshold rejects as noise.
-    match = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"], threshold=1).best()
+    # A table is mostly digits and punctuation. By default that is rejected as noise, and a few Latin words in it
+    # outweigh a Chinese header.
+    candidates = ["utf_8", "utf_16", "cp1252", "gb18030"]
+    match = from_path(path, cp_isolation=candidates, threshold=1, language_threshold=0.5).best()
     return cast(Encoding, match.encoding) if match and match.encoding != "ascii" else "utf_8"

@@ -150,6 +150,27 @@ def test_a_column_whose_numbers_start_late_holds_numbers(look):
     assert (seen.columns[1].kind, seen.columns[1].missing) == ("number", 300)
 
 
+def test_categories_that_start_out_like_numbers_stay_categories(load):
+    data = load("x,class\n" + "".join(f"1,{label}\n" * 300 for label in ("1st", "2nd", "3rd")))
+    assert (data.classes, len(data.train.X)) == (["1st", "2nd", "3rd"], 900)
+
+
+@pytest.mark.parametrize(
+    ("row", "delimiter"),
+    [
+        ("a;b;1,5", "semicolon"),
+        ("1998 Q1,a,5", "comma"),
+        ("1998 Q1\ta\t5", "tab"),
+        ("1,5 2,5", "spaces"),
+        ("1,\t2", "comma"),
+        ("1,a|b,5", "comma"),
+        ('1 "Durham, NC" 5', "spaces"),
+    ],
+)
+def test_the_delimiter_is_told_from_marks_inside_cells(look, row, delimiter):
+    assert look(f"{row}\n" * 50).read.delimiter == delimiter
+
+
 def test_long_mails_stay_whole_across_blocks(stored, monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 500)
     mails = [f'Dear {n},\r\n\r\nsay "yes"; {"now, " * (40_000 if n == 280 else n % 9)}\nBye' for n in range(300)]
@@ -192,6 +213,13 @@ def test_limits(load, configure, limit, message):
     assert len(load("x,y\n" + "1,2.5\n" * 300).train.X) == 300
     with pytest.raises(Refusal, match=message):
         load("x,y\n" + "1,2.5\n" * 301)
+
+
+def test_different_texts_have_a_limit_of_their_own(load, configure, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 500)
+    configure(max_cells=2000)
+    with pytest.raises(Refusal, match="different texts than the limit of 400"):
+        load("name,y\n" + "".join(f"n{row},1\n" for row in range(900)))
 
 
 @pytest.mark.parametrize(
