@@ -1,0 +1,153 @@
+"""Photos as upright RGB, and the source of every lab that works on one."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path
+from threading import Semaphore
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from algorithms.arrays import Array
+from app.datasets import store, uploads
+from app.datasets.builtin.declaration import FILES
+from app.datasets.cache import cache
+from app.datasets.dataset import read_only
+from app.datasets.readers.damage import refusing_damage
+from app.datasets.source import Offer, Source
+from app.datasets.spec import BuiltIn, DataSpec, Upload
+from app.errors import Refusal
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+PHOTOS = {"coffee": "A cup of coffee", "cat": "Chelsea the cat", "rocket": "A rocket on its pad"}
+"""The built-in photos. scripts/make_photos.py makes the files, and docs/credits.md says whose they are."""
+ORIENTATION = 0x0112
+"""The Exif tag in which a camera says how it was held."""
+ROWS_AT_ONCE = 256
+
+# Decoding takes a few times the photo's size in memory, so only one is decoded at once.
+_decoding = Semaphore(1)
+
+
+@dataclass(frozen=True)
+class Photo:
+    title: str
+    pixels: Array
+    """Height × width × 3 bytes, upright and read-only."""
+    notes: list[str] = field(default_factory=list)
+    """What was changed in reading it."""
+
+    @property
+    def nbytes(self) -> int:
+        return self.pixels.nbytes
+
+    def within(self, side: int) -> Array:
+        """The pixels, smoothly shrunk if need be so that neither side is longer than this."""
+        from PIL import Image
+
+        if max(self.pixels.shape[:2]) <= side:
+            return self.pixels
+        image = Image.fromarray(self.pixels)
+        image.thumbnail((side, side))
+        return read_only(np.array(image))
+
+
+class Photos(Source[Photo]):
+    kind = "image"
+
+    def __init__(self, offered: tuple[str, ...] = tuple(PHOTOS)) -> None:
+        """`offered` names the built-in photos on the lab's menu, the default first."""
+        self.offered = offered
+
+    @property
+    def offers(self) -> list[Offer]:
+        return [Offer(name=name, title=PHOTOS[name], synthetic=False) for name in self.offered]
+
+    def load(self, spec: DataSpec | None, seed: int) -> Photo:
+        spec = spec or BuiltIn(name=self.offered[0])
+        if not isinstance(spec, BuiltIn | Upload):
+            raise Refusal("data", "This lab takes a picture. Give a built-in `name`, or the `id` of an upload.")
+        for choice in spec.model_dump(exclude={"name", "id", "read"}, exclude_none=True):
+            raise Refusal(f"data.{choice}", f"A picture is used whole, so `{choice}` does not apply.")
+        return built_in(spec.name) if isinstance(spec, BuiltIn) else uploaded(spec.id)
+
+
+def built_in(name: str) -> Photo:
+    if name not in PHOTOS:
+        raise Refusal("data.name", f"There is no built-in photo “{name}”. There are: {', '.join(PHOTOS)}.")
+    return cache.get(("photo", name), lambda: decode(FILES / f"{name}.webp", PHOTOS[name]))
+
+
+def uploaded(id: str) -> Photo:
+    kind, name = uploads.contents(id).kind, store.record(id, "data.id").name
+    if kind != "image":
+        raise Refusal("data.id", f"{name} is not a picture. This lab takes a PNG, JPEG or WebP file.")
+    return cache.get((id, "photo"), lambda: decode(uploads.path(id, "data.id"), name))
+
+
+def decode(path: Path, name: str) -> Photo:
+    """A PNG, JPEG or WebP file as a viewer shows it: upright, in sRGB, on white. Check its size first."""
+    from PIL import Image
+
+    with _decoding, refusing_damage(name, "a PNG, JPEG or WebP picture"), path.open("rb") as file:
+        stored = Image.open(file, formats=["PNG", "JPEG", "WEBP"])
+        is_film = stored.format != "MPO" and getattr(stored, "is_animated", False)
+        stored.load()
+        orientation = stored.getexif().get(ORIENTATION)
+        image, opacity = _colour_and_opacity(stored)
+        image = _in_srgb(image, stored.info.get("icc_profile"))
+        if opacity:
+            image = Image.composite(image, Image.new("RGB", image.size, "white"), opacity)
+        pixels = _upright_pixels(image, orientation)
+    changes = {
+        "The picture is animated; its first frame is used.": is_film,
+        "The picture's transparent parts are laid on white.": opacity,
+        "The picture's CMYK inks are converted to red, green and blue.": stored.mode == "CMYK",
+        "The picture's 16-bit greys are reduced to 8 bits.": stored.mode == "I;16",
+    }
+    return Photo(name, read_only(pixels), [note for note, applies in changes.items() if applies])
+
+
+def _colour_and_opacity(image: "Image") -> tuple["Image", "Image | None"]:
+    """The colours at 8 bits a channel, and how opaque each pixel is unless all are."""
+    from PIL import Image
+
+    if image.mode == "I;16":
+        # Pillow's own conversion clips at 255 and does not scale.
+        greys, key = np.asarray(image), image.info.get("transparency")
+        image = Image.fromarray((greys >> 8).astype(np.uint8))
+        if key is not None:
+            image.putalpha(Image.fromarray(greys != key))
+    if not image.has_transparency_data:
+        return image, None
+    image = image if image.mode == "RGBA" else image.convert("RGBA")
+    opacity = image.getchannel("A")
+    return image.convert("RGB"), None if opacity.getextrema() == (255, 255) else opacity
+
+
+def _in_srgb(image: "Image", profile: bytes | None) -> "Image":
+    """Phones save in Display P3 and print shops in their own inks; read as sRGB, both would look wrong."""
+    from PIL import ImageCms
+
+    if profile and image.mode in ("RGB", "CMYK"):
+        # Viewers ignore a profile that they cannot use.
+        with suppress(OSError, ImageCms.PyCMSError):
+            own = ImageCms.ImageCmsProfile(BytesIO(profile))
+            if "sRGB" not in (own.profile.profile_description or ""):
+                return ImageCms.buildTransform(own, ImageCms.createProfile("sRGB"), image.mode, "RGB").apply(image)
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _upright_pixels(image: "Image", orientation: object) -> Array:
+    """Copied in strips into a turned view of the answer, so that a large photo is not held a third time."""
+    width, height = image.size
+    on_its_side = orientation in (5, 6, 7, 8)
+    pixels = np.empty((width, height, 3) if on_its_side else (height, width, 3), dtype=np.uint8)
+    as_stored = pixels[:: -1 if orientation in (3, 4, 7, 8) else 1, :: -1 if orientation in (2, 3, 6, 7) else 1]
+    as_stored = as_stored.swapaxes(0, 1) if on_its_side else as_stored
+    for top in range(0, height, ROWS_AT_ONCE):
+        as_stored[top : top + ROWS_AT_ONCE] = image.crop((0, top, width, min(top + ROWS_AT_ONCE, height)))
+    return pixels
