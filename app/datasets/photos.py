@@ -149,5 +149,6 @@ def _upright_pixels(image: "Image", orientation: object) -> Array:
     as_stored = pixels[:: -1 if orientation in (3, 4, 7, 8) else 1, :: -1 if orientation in (2, 3, 6, 7) else 1]
     as_stored = as_stored.swapaxes(0, 1) if on_its_side else as_stored
     for top in range(0, height, ROWS_AT_ONCE):
-        as_stored[top : top + ROWS_AT_ONCE] = image.crop((0, top, width, min(top + ROWS_AT_ONCE, height)))
+        strip = image.crop((0, top, width, min(top + ROWS_AT_ONCE, height)))
+        as_stored[top : top + ROWS_AT_ONCE] = np.asarray(strip)
     return pixels
