@@ -2,12 +2,8 @@ import asyncio
 
 import httpx
 import pytest
-from fastapi import FastAPI
-from fastapi.responses import JSONResponse
 
-from app.api.datasets import router
-from app.errors import Refusal
-from app.settings import settings
+from app.main import create_app
 
 pytestmark = pytest.mark.anyio
 
@@ -23,17 +19,9 @@ def anyio_backend():
 
 
 @pytest.fixture
-def configure(tmp_path, monkeypatch):
-    monkeypatch.setattr(settings(), "data_dir", tmp_path)
-    return lambda name, value: monkeypatch.setattr(settings(), name, value)
-
-
-@pytest.fixture
-async def client(configure):
-    app = FastAPI()
-    app.include_router(router)
-    app.add_exception_handler(Refusal, lambda _, refusal: JSONResponse(str(refusal), refusal.status))
-    async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost") as client:
+async def client(tmp_path, limit):
+    limit(data_dir=tmp_path)
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(create_app()), base_url="http://localhost") as client:
         yield client
 
 
@@ -87,6 +75,15 @@ async def test_only_the_token_deletes(client, tmp_path):
     assert ((await client.get(url)).status_code, files_in(tmp_path)) == (404, [])
 
 
+async def test_a_lab_trains_on_an_upload_until_it_is_deleted(client):
+    seen = (await upload(client, "x;y\n1;3,5\n2;5,5\n4;9,5\n")).json()
+    url = "/api/labs/linear-regression/result"
+    request = {"data": {"id": seen["id"]}, "params": {"solver": "normal_equation"}}
+    assert (await client.post(url, json=request)).json()["result"]["theta_unscaled"] == pytest.approx([1.5, 2])
+    await client.delete(f"{URL}/{seen['id']}", headers={"X-Delete-Token": seen["delete_token"]})
+    assert (await client.post(url, json=request)).status_code == 404
+
+
 async def test_uploads_are_never_listed(client):
     assert (await client.get(URL)).status_code == 405
 
@@ -101,7 +98,7 @@ async def test_uploads_at_the_same_time_stay_apart(client):
 )
 @pytest.mark.parametrize(("length", "most_chunks"), [({}, 11), ({"Content-Length": "10000000"}, 0)])
 async def test_a_refusal_comes_before_the_rest_is_read(
-    client, configure, tmp_path, setting, value, status, length, most_chunks
+    client, limit, tmp_path, setting, value, status, length, most_chunks
 ):
     sent = []
 
@@ -111,7 +108,7 @@ async def test_a_refusal_comes_before_the_rest_is_read(
             sent.append(number)
             yield b"1,2\n" * 2500
 
-    configure(setting, value)
+    limit(**{setting: value})
     response = await client.post(URL, content=body(), headers=MULTIPART | length)
     assert (response.status_code, files_in(tmp_path)) == (status, [])
     assert f"MLSCOPE_{setting.upper()}" in response.text

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -11,21 +11,11 @@ from app.datasets.describe import Description, describe
 from app.datasets.spec import Upload
 from app.datasets.tables import Tables
 from app.datasets.tasks import Task
-from app.settings import settings
 
 
 @pytest.fixture(autouse=True)
-def configure(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Callable[..., None]]:
-    """Each test has an empty store, and can change any setting."""
-
-    def change(**values: object) -> None:
-        for name, value in values.items():
-            monkeypatch.setenv(f"MLSCOPE_{name.upper()}", str(value))
-        settings.cache_clear()
-
-    change(data_dir=tmp_path / "data")
-    yield change
-    settings.cache_clear()
+def empty_store(tmp_path: Path, limit: Callable[..., None]) -> None:
+    limit(data_dir=tmp_path)
 
 
 @pytest.fixture

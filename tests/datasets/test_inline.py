@@ -73,10 +73,10 @@ def test_refusals_name_the_field(task, spec, message):
         load(task, **spec)
 
 
-@pytest.mark.parametrize("limit", ["max_rows", "max_cells"])
-def test_limits_are_named(configure, limit):
-    configure(**{limit: 2})
-    with pytest.raises(Refusal, match=f"^data.X: .*MLSCOPE_{limit.upper()}"):
+@pytest.mark.parametrize("setting", ["max_rows", "max_cells"])
+def test_limits_are_named(limit, setting):
+    limit(**{setting: 2})
+    with pytest.raises(Refusal, match=f"^data.X: .*MLSCOPE_{setting.upper()}"):
         load("regression", [1, 2, 3])
 
 

@@ -6,7 +6,7 @@ import unicodedata
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.datasets.builtin import catalogue
@@ -14,13 +14,7 @@ from app.datasets.export import csv_cell, csv_of
 from app.datasets.spec import BuiltIn, Inline
 from app.datasets.tables import Tables
 
-quick = settings(
-    max_examples=100,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
-)
+quick = settings(max_examples=100)
 floats = st.floats(-1e100, 1e100)
 matrices = st.integers(2, 5).flatmap(
     lambda n: st.lists(st.lists(floats, min_size=n, max_size=n), min_size=1, max_size=4)

@@ -40,8 +40,8 @@ def test_a_half_written_upload_is_invisible_and_is_swept_once_abandoned(stored):
         assert not draft.path.parent.exists()
 
 
-def test_uploads_that_arrive_together_cannot_overfill_the_store(configure):
-    configure(max_store_mb=0.1)
+def test_uploads_that_arrive_together_cannot_overfill_the_store(limit):
+    limit(max_store_mb=0.1)
     with closing(store.Draft(0)) as first:
         with closing(store.Draft(0)) as second:
             first.write(b"1" * 60_000)
@@ -60,8 +60,8 @@ def test_another_format_is_refused(stored):
         uploads.table(id)
 
 
-def test_the_cache_drops_the_least_recently_used_bytes(configure):
-    configure(max_memory_mb=1)
+def test_the_cache_drops_the_least_recently_used_bytes(limit):
+    limit(max_memory_mb=1)
     cache, made = Cache(), []
     for key in "abacab":
         cache.get((key,), lambda key=key: made.append(key) or np.zeros(120_000, np.uint8))

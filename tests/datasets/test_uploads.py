@@ -62,8 +62,8 @@ def test_a_table_of_pixels_holds_pictures(load):
     assert (data.image, data.classes) == ((16, 16), [3, 4])
 
 
-def test_indicator_columns_count_towards_the_limit(load, configure):
-    configure(max_cells=100)
+def test_indicator_columns_count_towards_the_limit(load, limit):
+    limit(max_cells=100)
     with pytest.raises(Refusal, match=r"^data.features: .*MLSCOPE_MAX_CELLS"):
         load("name,y\n" + "".join(f"n{row},{row}\n" for row in range(20)), features=["name"])
 

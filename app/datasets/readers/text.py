@@ -43,5 +43,7 @@ def _detected(path: Path) -> Encoding:
     # A table is mostly digits and punctuation. By default that is rejected as noise, and a few Latin words in it
     # outweigh a Chinese header.
     candidates = ["utf_8", "utf_16", "cp1252", "gb18030"]
-    match = from_path(path, cp_isolation=candidates, threshold=1, language_threshold=0.5).best()
-    return cast(Encoding, match.encoding) if match and match.encoding != "ascii" else "utf_8"
+    matches = from_path(path, cp_isolation=candidates, threshold=100, language_threshold=0.5)
+    # Bytes are hardly ever valid UTF-8 by chance, however well they score as something else.
+    valid = [match.encoding for match in matches]
+    return "utf_8" if {"ascii", "utf_8"} & set(valid) or not valid else cast(Encoding, valid[0])

@@ -92,8 +92,8 @@ def test_a_sparse_matrix_is_measured_before_it_is_filled(load):
         load(saved(savemat, {"X": csc_array((10**9, 100))}))
 
 
-def test_the_mat_reader_is_stopped_at_the_time_limit(load, configure):
-    configure(max_seconds=0.001)
+def test_the_mat_reader_is_stopped_at_the_time_limit(load, limit):
+    limit(max_seconds=0.001)
     with pytest.raises(Refusal, match="MLSCOPE_MAX_SECONDS"):
         load(saved(savemat, {"X": X}))
 
@@ -183,11 +183,11 @@ def test_refusals_say_what_the_file_holds(load, content, message):
 
 
 @pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP"])
-def test_pictures_are_measured_but_are_not_examples(look, configure, format):
+def test_pictures_are_measured_but_are_not_examples(look, limit, format):
     content = saved(Image.new("RGB", (300, 200)).save, format)
     seen = look(content)
     assert (seen.kind, seen.image, seen.problem) == ("image", (200, 300), None)
     assert "is a picture" in look(content, "regression").problem.msg
     assert "damaged" in look(content[:14]).problem.msg
-    configure(max_megapixels=0.05)
+    limit(max_megapixels=0.05)
     assert "MLSCOPE_MAX_MEGAPIXELS" in look(content).problem.msg

@@ -105,6 +105,12 @@ def test_legacy_encodings_are_read_and_noted(look, encoding, names):
     assert encoding in seen.notes[0]
 
 
+@pytest.mark.parametrize("cell", ["−72.9", "Ruë Mömé-Tiçbötö", "😀", "€", "北京"])
+@pytest.mark.parametrize("rows", [5, 500])
+def test_valid_utf_8_is_never_taken_for_another_encoding(look, cell, rows):
+    assert look(f"34.62,{cell},0\n" + "30.28,43.89,1\n" * rows).read.encoding == "utf_8"
+
+
 def test_the_encoding_can_be_set(look):
     content = "площадь,цена\n1,2\n3,4.5\n".encode("cp1251")
     assert look(content, read={"encoding": "cp1251"}).target == "цена"
@@ -206,18 +212,18 @@ def test_lists_for_the_recommender_open_but_are_not_examples(look, load, content
 
 
 @pytest.mark.parametrize(
-    ("limit", "message"), [({"max_rows": 300}, "MLSCOPE_MAX_ROWS"), ({"max_cells": 600}, "MLSCOPE_MAX_CELLS")]
+    ("setting", "message"), [({"max_rows": 300}, "MLSCOPE_MAX_ROWS"), ({"max_cells": 600}, "MLSCOPE_MAX_CELLS")]
 )
-def test_limits(load, configure, limit, message):
-    configure(**limit)
+def test_limits(load, limit, setting, message):
+    limit(**setting)
     assert len(load("x,y\n" + "1,2.5\n" * 300).train.X) == 300
     with pytest.raises(Refusal, match=message):
         load("x,y\n" + "1,2.5\n" * 301)
 
 
-def test_different_texts_have_a_limit_of_their_own(load, configure, monkeypatch):
+def test_different_texts_have_a_limit_of_their_own(load, limit, monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 500)
-    configure(max_cells=2000)
+    limit(max_cells=2000)
     with pytest.raises(Refusal, match="different texts than the limit of 400"):
         load("name,y\n" + "".join(f"n{row},1\n" for row in range(900)))
 

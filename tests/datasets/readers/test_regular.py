@@ -13,7 +13,7 @@ def test_numbers_and_text():
     assert (first.tolist(), second, third.tolist()) == ([1, 3], ["é b", ""], [2.5, 4])
 
 
-@settings(max_examples=400, derandomize=True, database=None, deadline=None)
+@settings(max_examples=400)
 @given(
     rows=st.lists(st.lists(cells, min_size=3, max_size=3), min_size=1, max_size=3),
     delimiter=st.sampled_from(list(MARKS)),

@@ -47,8 +47,8 @@ def test_another_sheet_can_be_the_test_set(load, stored):
     assert load(content, test=stored(content), test_read={"sheet": "Test"}).test.y.tolist() == [100]
 
 
-def test_a_workbook_that_unpacks_to_something_huge_is_refused(load, configure):
-    configure(max_upload_mb=1)
+def test_a_workbook_that_unpacks_to_something_huge_is_refused(load, limit):
+    limit(max_upload_mb=1)
     with ZipFile(content := io.BytesIO(workbook(Homes=HOMES)), "a", ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet2.xml", b" " * 3_000_000)
     with pytest.raises(Refusal, match="unpack to 3 MB, past the limit of 1 MB"):
