@@ -48,7 +48,9 @@ def means(X: Matrix, mu: Matrix, c: Indices, relocate: bool = True) -> Matrix:
     """μₖ = the mean of the examples with c = k. One with none stays, or relocates to the worst-served example."""
     K = len(mu)
     sizes = np.bincount(c, minlength=K)
-    sums = np.array([np.bincount(c, column, minlength=K) for column in X.T]).T
+    sums = np.zeros(mu.shape)
+    for rows in blocks(len(X), K):
+        sums += (c[rows] == np.arange(K)[:, None]).astype(X.dtype) @ X[rows]
     moved: Matrix = (sums / np.maximum(sizes, 1)[:, None]).astype(mu.dtype)
     if not sizes.all():
         empty = np.flatnonzero(sizes == 0)

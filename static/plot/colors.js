@@ -7,13 +7,11 @@ const tokens = new Map();
 /** @type {Map<string, Uint32Array>} */
 const tables = new Map();
 
+// This runs before the listeners that redraw, since their modules import this one.
+addEventListener("themechange", () => [tokens, tables].forEach((cache) => cache.clear()));
+
 /** @param {string} name */
 function token(name) {
-  if (tokens.get("theme") !== document.documentElement.dataset.theme) {
-    tokens.clear();
-    tables.clear();
-    tokens.set("theme", document.documentElement.dataset.theme ?? "");
-  }
   if (!tokens.has(name))
     tokens.set(name, getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim());
   return tokens.get(name) ?? "";

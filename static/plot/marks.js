@@ -37,8 +37,38 @@ export function paint(pen, layers, space, scene) {
     pen.globalAlpha = layer.opacity ?? 1;
     pen.strokeStyle = pen.fillStyle = color(layer.color ?? "ink");
     pen.setLineDash(layer.dash ? DASH : []);
-    PAINTERS[layer.kind](pen, layer, space, scene);
+    const crowd = layer.kind === "points" && layer.x.length > 200 && "canvas" in pen;
+    if (crowd && layer.declared && !scene.frame?.picture[layer.id]) stillPoints(pen, layer, space);
+    else PAINTERS[layer.kind](pen, layer, space, scene);
   }
+  pen.restore();
+}
+
+/** @type {WeakMap<object, {key: string, canvas: HTMLCanvasElement}>} */
+const stills = new WeakMap();
+
+/**
+ * Points that never move are painted once and then copied, which costs the same however many they are.
+ * @param {Pen} pen
+ * @param {Layer} layer
+ * @param {Space} space
+ */
+function stillPoints(pen, layer, space) {
+  const { width, height } = pen.canvas;
+  const key = JSON.stringify([space, width, height, color("paper")]);
+  let still = stills.get(layer.declared);
+  if (still?.key !== key) {
+    const canvas = Object.assign(still?.canvas ?? document.createElement("canvas"), { width, height });
+    const own = /** @type {Pen} */ (canvas.getContext("2d"));
+    own.setTransform(pen.getTransform());
+    own.globalAlpha = layer.opacity;
+    points(own, layer, space);
+    stills.set(layer.declared, (still = { key, canvas }));
+  }
+  pen.save();
+  pen.resetTransform();
+  pen.globalAlpha = 1;
+  pen.drawImage(still.canvas, 0, 0);
   pen.restore();
 }
 

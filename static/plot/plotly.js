@@ -48,7 +48,7 @@ export function throttled(pause) {
     busy = true;
     try {
       const plotly = await loadPlotly();
-      for (await sleep(0); latest; await sleep(pause)) {
+      for (await sleep(30); latest; await sleep(pause)) {
         const next = latest;
         latest = undefined;
         await next(plotly);

@@ -22,7 +22,7 @@ const OUTLINES = {
 };
 
 /**
- * Adds a marker to the path.
+ * A marker, as a path that has just begun.
  * @param {Pen} pen
  * @param {string} shape
  * @param {number} x
@@ -31,10 +31,7 @@ const OUTLINES = {
  */
 export function trace(pen, shape, x, y, radius) {
   const corners = OUTLINES[shape];
-  if (!corners) {
-    pen.moveTo(x + radius, y);
-    return pen.arc(x, y, radius, 0, 2 * Math.PI);
-  }
+  if (!corners) return pen.arc(x, y, radius, 0, 2 * Math.PI);
   pen.moveTo(x + corners[0][0] * radius, y + corners[0][1] * radius);
   for (let i = 1; i < corners.length; i++) pen.lineTo(x + corners[i][0] * radius, y + corners[i][1] * radius);
   pen.closePath();

@@ -50,6 +50,9 @@ class LabPage:
     def settled(self):
         """Wait until the present request has been answered and drawn, or refused."""
         self.until("session.problem || (session.run?.request === session.request && !session.run.loading)")
+        return self.painted()
+
+    def painted(self):
         self.page.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         expect(self.page.locator(".pane:not([hidden]) .pane-body:empty")).to_have_count(0)
         return self
