@@ -20,16 +20,13 @@ bench: .venv/developing
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Needs uv.
-COMPILE = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 lock:
-	$(COMPILE) -o requirements.lock
-	$(COMPILE) --all-extras -c requirements.lock -o requirements-dev.lock
+	uv pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate pyproject.toml -o requirements.lock
 
-.venv/running: requirements.lock pyproject.toml
-.venv/developing: requirements-dev.lock pyproject.toml
-.venv/running .venv/developing:
+.venv/developing: EXTRAS = [cluster,dev]
+.venv/running .venv/developing: requirements.lock pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r $(filter %.lock,$^) -e .
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".$(EXTRAS)"
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -17,14 +17,14 @@ Method = Literal["cg", "bfgs", "lbfgs"]
 
 # The caller decides when to stop, so SciPy's own tests are switched off.
 NEVER = 10**9
-SCIPY: dict[Method, dict[str, Any]] = {
-    "cg": {"method": "CG", "options": {"gtol": 0, "maxiter": NEVER}},
-    "bfgs": {"method": "BFGS", "options": {"gtol": 0, "maxiter": NEVER}},
-    "lbfgs": {"method": "L-BFGS-B", "options": {"gtol": 0, "ftol": 0, "maxiter": NEVER, "maxfun": NEVER}},
+SCIPY: dict[Method, tuple[Any, Any]] = {
+    "cg": ("CG", {"gtol": 0, "maxiter": NEVER}),
+    "bfgs": ("BFGS", {"gtol": 0, "maxiter": NEVER}),
+    "lbfgs": ("L-BFGS-B", {"gtol": 0, "ftol": 0, "maxiter": NEVER, "maxfun": NEVER}),
 }
 
 
-def minimise(objective: Objective, theta: Vector, method: Method) -> Generator[Step, None, None]:
+def minimise(objective: Objective, theta: Vector, method: Method, **options: float) -> Generator[Step, None, None]:
     """Let SciPy choose each direction and search along it for a step length, until it can find no lower cost."""
     from scipy.optimize import minimize
 
@@ -42,7 +42,8 @@ def minimise(objective: Objective, theta: Vector, method: Method) -> Generator[S
             evaluate(theta)
             report(latest)
 
-        minimize(evaluate, theta, jac=True, callback=after_each_iteration, **SCIPY[method])  # type: ignore[call-overload]
+        name, endless = SCIPY[method]
+        minimize(evaluate, theta, method=name, jac=True, callback=after_each_iteration, options=endless | options)
 
     yield from reports_of(solve)
 

@@ -12,7 +12,7 @@ from app.datasets.spec import Upload, UploadChoices
 from app.datasets.tasks import Task
 from app.errors import Refusal
 
-router = APIRouter(prefix="/api/datasets", tags=["datasets"])
+router = APIRouter(prefix="/api/datasets", tags=["Uploads"])
 
 CHOICES_BYTES = 4_000_000
 """Room to name every column of the widest table."""

@@ -27,7 +27,7 @@ def document(app: FastAPI) -> dict[str, Any]:
     if app.openapi_schema is None:
         routes = [*app.routes, *(route for lab in all_labs().values() for route in _spelled_out(lab).routes)]
         app.openapi_schema = get_openapi(
-            title=app.title, version=app.version, description=app.description, routes=routes
+            title=app.title, version=app.version, description=app.description, routes=routes, servers=[{"url": "."}]
         )
     return app.openapi_schema
 

@@ -29,6 +29,8 @@ class LeftOutRow(Shape):
     row: int
     """Its number as an editor or a spreadsheet shows it."""
     reason: str
+    column: str | None
+    """The cell at fault, if it is one cell; `read.cells` can type over it."""
     split: Split
 
 
@@ -58,15 +60,23 @@ class Selection:
 
     def left_out(self, most: int) -> list[LeftOutRow]:
         return [
-            LeftOutRow(row=self.table.row_numbers[at], reason=self._reason(at), split=SPLITS[self.splits[at]])
+            LeftOutRow(
+                row=self.table.row_numbers[at],
+                reason=self._reason(at),
+                column=None if at in self.table.unreadable else self._lacking(at).name,
+                split=SPLITS[self.splits[at]],
+            )
             for at in np.flatnonzero(~self.kept)[:most].tolist()
         ]
+
+    def _lacking(self, position: int) -> Column:
+        used = [*self.choice.features, *filter(None, [self.choice.target])]
+        return next(column for column in used if np.isnan(column.values[position]))
 
     def _reason(self, position: int) -> str:
         if position in self.table.unreadable:
             return self.table.unreadable[position]
-        used = [*self.choice.features, *filter(None, [self.choice.target])]
-        column = next(column for column in used if np.isnan(column.values[position]))
+        column = self._lacking(position)
         if position in column.strays:
             return f"{column.name} is “{shortened(column.strays[position])}”, which is not a number"
         return f"{column.name} is missing"

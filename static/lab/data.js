@@ -95,6 +95,7 @@ export function buildDataPanel(session) {
     const synthetic = offer()?.synthetic || described?.synthetic;
     const counted = sizes.length > (synthetic ? 1 : 0) ? `${sizes.join(", ")} rows` : "";
     count.textContent = [synthetic && "Synthetic data", counted].filter(Boolean).join(": ");
+    if (save) save.hidden = !described;
     source.hidden = restricted(session, "hide", "data");
     source.disabled = restricted(session, "lock", "data");
     showSliders();

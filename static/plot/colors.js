@@ -7,8 +7,8 @@ const tokens = new Map();
 /** @type {Map<string, Uint32Array>} */
 const tables = new Map();
 
-// This runs before the listeners that redraw, since their modules import this one.
-addEventListener("themechange", () => [tokens, tables].forEach((cache) => cache.clear()));
+// Capturing, so that it runs before the listeners that redraw.
+addEventListener("themechange", () => [tokens, tables].forEach((cache) => cache.clear()), true);
 
 /** @param {string} name */
 function token(name) {

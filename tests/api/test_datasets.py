@@ -40,7 +40,10 @@ async def test_an_upload_is_described(client):
     assert [(column["kind"], column["missing"]) for column in seen["columns"]][:2] == [("text", 0), ("number", 1)]
     assert seen["preview"][0] == {"row": 2, "cells": ["Bern", 100.5, 250]}
     assert (seen["features"], seen["target"], seen["splits"]) == (["town", "area"], "price", {"train": 2})
-    assert seen["left_out"] == {"count": 1, "rows": [{"row": 4, "reason": "area is missing", "split": "train"}]}
+    assert seen["left_out"] == {
+        "count": 1,
+        "rows": [{"row": 4, "reason": "area is missing", "column": "area", "split": "train"}],
+    }
     assert (seen["read"]["delimiter"], seen["read"]["decimal"], seen["read"]["header"]) == ("semicolon", ",", 1)
     del seen["delete_token"]
     assert (await client.get(f"{URL}/{seen['id']}")).json() == seen

@@ -9,7 +9,15 @@ from playwright.sync_api import expect
 from tests.browser.driving import PHONE
 
 LINEAR, LOGISTIC = "linear-regression", "logistic-regression"
-FLATS = "Wohnungen 2026\n\nFläche;Zimmer;Preis\n50,5;2;1.010,00 €\n60;viele;1.200,00 €\n80;3;1.600,00 €\n90;2;1.800,00 €\n120;5;2.400,00 €\n"
+FLATS = """Wohnungen 2026
+
+Fläche;Zimmer;Preis
+50,5;2;1.010,00 €
+60;viele;1.200,00 €
+80;3;1.600,00 €
+90;2;1.800,00 €
+120;5;2.400,00 €
+"""
 
 
 def choose_file(lab, label, content, name="data.csv"):
