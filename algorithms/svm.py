@@ -1,0 +1,81 @@
+"""The support vector machine: f(x) = Σ βᵢ K(x, xᵢ) + b, where y is ±1 and βᵢ = αᵢyᵢ with 0 ≤ αᵢ ≤ C."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Array, Vector
+from algorithms.kernels import Gram
+
+FLAT = 1e-12
+"""The least curvature that a step assumes. Two equal rows have none, and the sigmoid kernel can have less."""
+
+
+class Step(NamedTuple):
+    beta: Vector
+    scores: Vector
+    """f(x) − b for each training row, and then for any further rows that K covers."""
+    violation: float
+    """How far the worst pair is from balance. It is 0 at the optimum."""
+    i: int
+    j: int
+    move: float
+    """The next step adds this to βᵢ and takes it from βⱼ."""
+
+
+def smo(K: Gram, y: Vector, C: float, start: tuple[Vector, Vector] | None = None) -> Iterator[Step]:
+    """Sequential minimal optimisation: raise Σ αᵢ − ½ βᵀKβ, two rows at a time, keeping Σ βᵢ = 0.
+
+    The pair is chosen as LIBSVM chooses it (Fan, Chen and Lin, 2005). `start` is an earlier step's β and scores.
+    """
+    m = len(y)
+    beta, scores = start or (np.zeros(m), np.zeros(len(K.diagonal)))
+    low, high, half = np.minimum(C * y, 0), np.maximum(C * y, 0), K.diagonal[:m] / 2
+    # The slope for βₖ is yₖ − scoreₖ. An infinite yₖ takes a row that is at its bound out of the choice.
+    can_rise, can_fall = np.where(beta < high, y, -np.inf), np.where(beta > low, y, np.inf)
+    while True:
+        own = scores[:m]
+        slopes = can_rise - own
+        i = int(slopes.argmax())
+        gaps = own - can_fall + slopes[i]
+        K_i = K.row(i)
+        curvatures = np.maximum(half + half[i] - K_i[:m], FLAT)
+        j = int((gaps / np.sqrt(curvatures)).argmax())  # The partner with which the most is gained.
+        room_i, room_j = high[i] - beta[i], beta[j] - low[j]
+        move = max(min(gaps[j] / (2 * curvatures[j]), room_i, room_j), 0)
+        yield Step(beta, scores, max(gaps[gaps.argmax()], 0), i, j, move)
+        if not move > 0:
+            return
+        beta = beta.copy()
+        beta[i] = high[i] if move == room_i else beta[i] + move
+        beta[j] = low[j] if move == room_j else beta[j] - move
+        scores = scores + move * (K_i - K.row(j))
+        can_rise[i], can_fall[i] = y[i] if move < room_i else -np.inf, y[i]
+        can_fall[j], can_rise[j] = y[j] if move < room_j else np.inf, y[j]
+
+
+def hinge(z: Array) -> Array:
+    """cost₁(z) = max(0, 1 − z). cost₀(z) is its mirror image, hinge(−z)."""
+    cost: Array = np.maximum(1 - z, 0)
+    return cost
+
+
+class Objectives(NamedTuple):
+    bias: float
+    primal: float
+    dual: float
+    norm: float
+    """‖θ‖² = βᵀKβ."""
+
+
+def objectives(step: Step, y: Vector, C: float) -> Objectives:
+    """The best b for this β; the cost C Σ hinge(y f) + ½‖θ‖² with it; and the dual, which that can never go below."""
+    own = step.scores[: len(y)]
+    # Each row's hinge bends at b = y − score, and the slope of their sum is 0 with as many bends below as y = 1 rows.
+    bends, positives = y - own, np.count_nonzero(y > 0)
+    bends.partition(positives)
+    bias = float(bends[bends[:positives].argmax()] + bends[positives]) / 2
+    norm = float(step.beta.dot(own))
+    primal = C * float(hinge(y * (own + bias)).sum()) + norm / 2
+    return Objectives(bias, primal, float(step.beta.dot(y)) - norm / 2, norm)

@@ -1,0 +1,203 @@
+"""The support vector machine on one request."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from algorithms.arrays import Vector
+from algorithms.kernels import CACHE_BYTES, Kernel, gram
+from algorithms.svm import objectives, smo
+from app.datasets.dataset import Dataset
+from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.listing import Listing
+from app.engine.maths import Formula
+from app.engine.messages import Note
+from app.engine.views import View
+from app.errors import Refusal
+from app.labs.kit.scores import as_confusion
+from app.labs.svm import wording
+from app.labs.svm.judging import Judging, objectives_plot
+from app.labs.svm.pictures import Pictures
+from app.labs.svm.problem import Machine, Problem
+from app.labs.svm.search import Search
+from app.labs.svm.shapes import MOST_ITERATIONS, SvmModel, SvmParams, SvmResult
+
+START, UPDATE, FIT, CHOOSE = Phase("start"), Phase("update"), Phase("fit"), Phase("choose")
+MOST_ROWS = 200_000
+"""A step reads every row, and the steps needed grow with the rows, so more would not finish."""
+MOST_SHOWN_WEIGHTS = 100
+
+
+class Svm(Experiment[Dataset, SvmParams, Machine]):
+    def __init__(self, data: Dataset, params: SvmParams, seed: int) -> None:
+        self.problem = problem = Problem(data, params, seed)
+        super().__init__(problem.data, params, seed)
+        enough = min(max(20_000, 100 * len(problem.y)), MOST_ITERATIONS)
+        self.iterations = enough if params.iterations is None else params.iterations
+        self.search = Search(problem, params, self.iterations) if params.search else None
+        self.length = self.search.size + 1 if self.search else self.iterations
+        self.exhausted = "converged"
+        self.judging = Judging(problem, params.threshold)
+
+    @classmethod
+    def memory(cls, data: Dataset, params: SvmParams) -> float:
+        m = sum(len(rows.X) for rows in data.splits.values())
+        if m > MOST_ROWS:
+            raise Refusal("data", f"SMO takes at most {MOST_ROWS:,} rows, not {m:,}. Use logistic regression instead.")
+        # At worst every row is a support vector, which a curved kernel's model holds as Python's numbers.
+        copies = 5 if params.kernel == "linear" else 12
+        return min(8 * m * m, CACHE_BYTES) + copies * data.nbytes + 400 * m + 10_000_000
+
+    @cached_property
+    def pictures(self) -> Pictures:
+        return Pictures(self.problem, self.params)
+
+    def chosen(self) -> dict[str, Any]:
+        kernel = self.problem.kernel
+        return {"sigma": min(max(kernel.sigma, 1e-6), 1e6), "offset": kernel.offset, "iterations": self.iterations}
+
+    def states(self) -> Iterator[Machine | None]:
+        return self.search.machines() if self.search else self._training(None)
+
+    def _training(self, start: tuple[Vector, Vector] | None) -> Iterator[Machine]:
+        kernel, y, C = self.problem.kernel, self.problem.y, self.params.C
+        for done, step in enumerate(smo(gram(kernel, self.problem.X), y, C, start)):
+            yield Machine(kernel, C, step, objectives(step, y, C), done)
+
+    def save(self, state: Machine) -> Saved:
+        return {} if self.search else {"beta": state.step.beta, "scores": state.step.scores}
+
+    def resume(self, saved: Saved) -> Iterator[Machine]:
+        if self.search:
+            raise Refusal("changes", "Nothing can change during a search.")
+        # Under a smaller C all β shrink alike, which keeps their sum at 0.
+        C = self.params.C
+        shrink = C / max(np.abs(saved["beta"]).max(), C)
+        return self._training(((saved["beta"] * shrink).clip(-C, C), saved["scores"] * shrink))
+
+    def phase(self, state: Machine) -> Phase:
+        if state.errors is None:
+            return UPDATE if state.objectives.dual else START
+        return CHOOSE if state.won else FIT if state.cell else START
+
+    def measure(self, state: Machine) -> dict[str, float]:
+        if state.errors is None:
+            return {"cost": state.objectives.primal, "dual": state.objectives.dual}
+        return {"validation_error": float(state.errors[state.cell])} if state.cell else {}
+
+    def stop(self, before: Machine, state: Machine) -> Literal["converged"] | None:
+        return "converged" if state.step.violation < self.params.tolerance and not self.search else None
+
+    def views(self) -> Sequence[View]:
+        return [*self.pictures.views(), *self.judging.views(self.search.view() if self.search else objectives_plot())]
+
+    def formulas(self) -> Sequence[Formula]:
+        return wording.formulas(self.params)
+
+    def code(self) -> Sequence[Listing]:
+        moves = "beta[i] = | beta[j] = | scores = scores"
+        solver = Listing(smo, {"start": "start or", "update": f"i = int( | j = int( | {moves}", "fit": moves})
+        return [solver, Listing(objectives), Listing(Kernel.finish)]
+
+    def show(self, state: Machine, step: int, resolution: int) -> Shown:
+        right = self.problem.accuracies(state, self.params.threshold)
+        moving = not self.search and state.step.violation >= self.params.tolerance
+        picture = self.pictures.at(state, resolution, moving) | self.judging.at(state)
+        bias, primal, dual, norm = state.objectives
+        pair = [state.step.i, state.step.j]
+        numbers: dict[str, Any] = {
+            "C": state.C,
+            "bias": bias,
+            "cost": primal,
+            "dual": dual,
+            "violation": state.step.violation,
+        }
+        numbers |= {"pair": pair, "alphas": np.abs(state.step.beta[pair]), "support_vectors": len(state.support)}
+        numbers |= {"accuracy" if name == "train" else f"{name}_accuracy": share for name, share in right.items()}
+        figures: dict[str, Any] = {"hinge": (primal - norm / 2) / state.C, "penalty": norm / 2, "gap": primal - dual}
+        figures |= {
+            "moves": self.problem.y[pair] * [1, -1] * state.step.move * moving + 0,
+            "margin": state.margin or "∞",
+        }
+        figures |= {"gamma": state.kernel.gamma, "degree": state.kernel.degree, "offset": state.kernel.offset}
+        if state.kernel.name != "linear":
+            numbers["sigma"] = state.kernel.sigma
+        elif self.problem.X.shape[1] <= MOST_SHOWN_WEIGHTS:
+            numbers["weights"] = self.problem.landmarks(state)[0][0]
+        if self.search:
+            picture |= self.search.picture(state)
+            rows = len(self.judging.labels)
+            figures |= {"wrong": round((1 - right["validation"]) * rows), "rows": rows}
+        return Shown(numbers, wording.caption(state, right), picture, figures)
+
+    def model(self, state: Machine) -> SvmModel:
+        (landmarks, beta), scaling = self.problem.landmarks(state), self.problem.scaling
+        name, sigma, degree, offset = state.kernel
+        return SvmModel(
+            features=self.data.features,
+            classes=self.data.classes or [],
+            mu=scaling.mu.tolist(),
+            deviation=scaling.sigma.tolist(),
+            kernel=name,
+            sigma=sigma,
+            degree=degree,
+            offset=offset,
+            landmarks=landmarks.tolist(),
+            beta=beta.tolist(),
+            bias=state.objectives.bias,
+            threshold=self.params.threshold,
+        )
+
+    def result(self, outcome: Outcome[Machine]) -> SvmResult:
+        state, problem = outcome.state, self.problem
+        right, sweep = problem.accuracies(state, self.params.threshold), self.judging.sweep(state)
+        confusion = as_confusion(sweep.at(self.params.threshold))
+        bias, primal, dual, _ = state.objectives
+        theta = np.append(bias, problem.landmarks(state)[0]) if state.kernel.name == "linear" else None
+        return SvmResult(
+            classes=self.data.classes or [],
+            C=state.C,
+            sigma=state.kernel.sigma if theta is None else None,
+            gamma=state.kernel.gamma if theta is None else None,
+            weights=None if theta is None else theta[1:].tolist(),
+            bias=bias,
+            theta_unscaled=None if theta is None else problem.scaling.unscale_theta(theta).tolist(),
+            margin=state.margin,
+            support=state.support.tolist(),
+            alphas=np.abs(state.step.beta[state.support]).tolist(),
+            cost=primal,
+            dual=dual,
+            iterations=state.iterations if self.search else outcome.step,
+            accuracy=right["train"],
+            validation_accuracy=right.get("validation"),
+            test_accuracy=right.get("test"),
+            confusion=confusion.tolist(),
+            roc_area=sweep.roc_area if confusion.sum(axis=1).all() else None,
+            search=self.search.result(state) if self.search else None,
+        )
+
+    def notes(self, outcome: Outcome[Machine]) -> list[Note]:
+        state, problem = outcome.state, self.problem
+        rule = wording.rule_of_thumb(problem, self.params)
+        if outcome.step == 0:
+            return [rule]
+        ending = wording.ending(state, problem, self.params, outcome.step)
+        if self.search:
+            return [wording.chosen(state, self.search.at_edge(state)), *ending, rule] if state.won else [rule]
+        return [*wording.diagnosis(state, problem, problem.accuracies(state, self.params.threshold)), *ending, rule]
+
+    def recipe(self, outcome: Outcome[Machine]) -> Recipe:
+        state, train = outcome.state, self.data.train
+        scaling = f"X = learn_scaling(X, alike={self.data.image is not None}).apply(X)\n" * self.params.scale
+        code = (
+            "from itertools import islice\n\n"
+            "from algorithms.features import learn_scaling\n"
+            "from algorithms.kernels import Kernel, gram\n"
+            "from algorithms.svm import objectives, smo\n\n"
+            f"{scaling}C = {state.C!r}\nK = gram({state.kernel!r}, X)\n"
+            f"for step in islice(smo(K, y, C), {(state.iterations if self.search else outcome.step) + 1}):\n    pass\n"
+            "bias, cost, dual, _ = objectives(step, y, C)"
+        )
+        return Recipe(code, {"X": train.X, "y": self.problem.y}, "dual")

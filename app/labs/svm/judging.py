@@ -1,0 +1,93 @@
+"""The side views: the two objectives, the hinge costs, and what a threshold gets right and wrong."""
+
+import numpy as np
+
+from algorithms.logistic_regression import softplus
+from algorithms.metrics import Sweep, sweep_thresholds
+from algorithms.svm import hinge
+from app.engine.experiment import Picture
+from app.engine.layers import Bars, Curve, Line, Points, Rule
+from app.engine.views import Axis, Gesture, Plot, View
+from app.labs.kit import scores
+from app.labs.kit.drawing import sample
+from app.labs.svm.problem import Machine, Problem
+
+EDGE = 3
+BINS = 30
+ROWS = {"train": "training", "validation": "validation", "test": "test"}
+SET_THRESHOLD = Gesture(label="Drag", hint="Drag to move the threshold.", param="threshold", mode="x", then="stay")
+
+
+class Judging:
+    def __init__(self, problem: Problem, threshold: float) -> None:
+        self.problem = problem
+        self.threshold = threshold
+        self.rows = problem.splits[problem.judged]
+        self.labels = problem.labels[self.rows]
+        self.few = sample(len(problem.y), 150)
+
+    def sweep(self, machine: Machine) -> Sweep:
+        return sweep_thresholds(self.labels, machine.f[self.rows])
+
+    def views(self, progress: Plot) -> list[View]:
+        """The views that judge the model come first only if there are held-out rows to judge it on."""
+        on = f"On the {len(self.labels):,} {ROWS[self.problem.judged]} rows."
+        roc, confusion = scores.roc_plot(note=on), scores.confusion_table(self.problem.data.classes or [], note=on)
+        if self.problem.judged == "train":
+            return [progress, roc, self._hinge_plot(), confusion, self._threshold_plot()]
+        top = [progress, roc] if progress.id == "grid" else [roc, progress]
+        return [*top, confusion, self._threshold_plot(), self._hinge_plot()]
+
+    def _hinge_plot(self) -> Plot:
+        z, bend = np.linspace(-EDGE, EDGE, 25), np.array([-EDGE, 1.0, EDGE])
+        layers = [
+            Line(x=z, y=softplus(z), color="muted", width=1, dash=True),
+            Line(x=bend, y=hinge(bend), color=1, name="cost₁"),
+            Line(x=-bend, y=hinge(bend), color=0, name="cost₀"),
+            Line(x=z, y=softplus(-z), color="muted", width=1, dash=True, name="logistic"),
+            Points(id="on-hinge", group=self.problem.labels[self.few], size=3, opacity=0.7),
+        ]
+        return Plot(
+            id="hinge", title="Hinge", slot="bottom", x=_score_axis(), y=Axis("cost", (-0.2, 4.2)), layers=layers
+        )
+
+    def _threshold_plot(self) -> Plot:
+        width, classes = 2 * EDGE / BINS, self.problem.data.classes or []
+        at = (np.arange(BINS) + 0.5) * width - EDGE
+        layers = [
+            *(Bars(id=f"scores-{y}", at=at, width=width, color=y, opacity=0.7, name=str(classes[y])) for y in (0, 1)),
+            Rule(x=min(max(self.threshold, -EDGE), EDGE), label="threshold", width=1.5),
+        ]
+        return Plot(
+            id="threshold",
+            title="Threshold",
+            slot="bottom",
+            x=_score_axis(),
+            y=Axis(f"{ROWS[self.problem.judged]} rows"),
+            layers=layers,
+            gestures=[SET_THRESHOLD],
+        )
+
+    def at(self, machine: Machine) -> Picture:
+        sweep, f = self.sweep(machine), machine.f.clip(-EDGE, EDGE)
+        counts = sweep.at(self.threshold)
+        bins = np.minimum((f[self.rows] + EDGE) * (BINS / 2 / EDGE), BINS - 1).astype(int)
+        sizes = np.bincount(bins + BINS * self.labels, minlength=2 * BINS).reshape(2, BINS)
+        return {
+            **scores.confusion_picture(scores.as_confusion(counts)),
+            **{id: part for id, part in scores.curves_picture(sweep).items() if id.startswith("roc")},
+            "roc-marker": scores.threshold_picture(counts)["roc-marker"],
+            **{f"scores-{y}": {"size": sizes[y].tolist()} for y in (0, 1)},
+            "on-hinge": {"x": f[self.few], "y": hinge(f[self.few] * self.problem.y[self.few])},
+        }
+
+
+def objectives_plot() -> Plot:
+    layers = [Curve(y="cost", color="model", name="primal: the cost"), Curve(y="dual", color=2, name="dual")]
+    return Plot(
+        id="objectives", title="Objectives", slot="top", x=Axis("step"), y=Axis("objective", log="auto"), layers=layers
+    )
+
+
+def _score_axis() -> Axis:
+    return Axis(f"f(x), held within ±{EDGE}", (-EDGE - 0.2, EDGE + 0.2))
