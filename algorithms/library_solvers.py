@@ -43,7 +43,8 @@ def minimise(objective: Objective, theta: Vector, method: Method, **options: flo
             report(latest)
 
         name, endless = SCIPY[method]
-        minimize(evaluate, theta, method=name, jac=True, callback=after_each_iteration, options=endless | options)
+        settings: dict[str, Any] = {"method": name, "options": endless | options}
+        minimize(evaluate, theta, jac=True, callback=after_each_iteration, **settings)  # type: ignore[call-overload]
 
     yield from reports_of(solve)
 

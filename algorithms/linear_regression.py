@@ -34,8 +34,11 @@ class Solution(NamedTuple):
     """Below n + 1, XᵀX + λL has no inverse, and θ is the shortest of many equally good answers."""
 
 
-def normal_equation(X: Matrix, y: Vector, lam: float | Vector = 0) -> Solution:
-    """θ = (XᵀX + λL)⁻¹ Xᵀy, found without forming XᵀX, which would lose half the digits."""
+def normal_equation(X: Matrix, y: Vector, lam: float | Vector = 0, m: int | None = None) -> Solution:
+    """θ = (XᵀX + λL)⁻¹ Xᵀy, found without forming XᵀX, which would lose half the digits.
+
+    If the rows were condensed from more examples, m says how many: it sets the size of the rounding noise.
+    """
     n = X.shape[1]
     # R has the same RᵀR as [X y], in at most n + 2 rows. The penalty is n + 1 more rows that want θⱼ = 0.
     R = np.asarray(np.linalg.qr(np.column_stack([X, y]), mode="r"))
@@ -45,7 +48,7 @@ def normal_equation(X: Matrix, y: Vector, lam: float | Vector = 0) -> Solution:
     size = np.abs(A).max(axis=0)
     size[size == 0] = 1
     U, s, Vt = np.linalg.svd(A / size, full_matrices=False)
-    rank = int((s > s[0] * np.sqrt(X.size) * np.finfo(float).eps).sum())
+    rank = int((s > s[0] * np.sqrt((m or len(X)) * n) * np.finfo(float).eps).sum())
     theta = Vt[:rank].T @ (U[:, :rank].T @ b / s[:rank]) / size
     if rank < n:
         free = np.linalg.qr((Vt[rank:] / size).T).Q

@@ -8,9 +8,12 @@ MOST_EDITABLE_ROWS = 2000
 
 
 def summary(data: object, unsplit: object) -> dict[str, Any] | None:
-    """Its names and sizes, and its rows as they were loaded if they are few and flat enough to edit by hand."""
+    """Its names and sizes, and its rows as they were loaded if they are few and flat enough to edit by hand.
+
+    Data that is not a `Dataset` may describe itself, in an attribute `summary`.
+    """
     if not isinstance(data, Dataset) or not isinstance(unsplit, Dataset):
-        return None
+        return getattr(data, "summary", None)
     sizes = {name: len(rows.X) for name, rows in data.splits.items()}
     described = {
         "title": data.title,

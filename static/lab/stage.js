@@ -15,6 +15,7 @@ export class Pane {
   /** @type {Scene | undefined} */
   #scene;
   #kind = "";
+  #removed = new AbortController();
   #chosen = "";
   #drawn = /** @type {unknown[]} */ ([]);
   heading = h("div", { class: "tabs" });
@@ -28,6 +29,7 @@ export class Pane {
     this.session = session;
     this.observer = new ResizeObserver(() => this.redraw());
     this.observer.observe(this.body);
+    addEventListener("themechange", () => requestAnimationFrame(() => this.redraw()), this.#removed);
   }
 
   /** @param {ViewSpec[]} specs */
@@ -95,6 +97,8 @@ export class Pane {
 
   remove() {
     this.observer.disconnect();
+    this.#removed.abort();
+    this.spec = undefined;
     this.view?.destroy?.();
     this.#kind = "";
     this.element.remove();
@@ -113,7 +117,6 @@ export class Stage {
     byId("side-views").append(this.panes.top.element, this.panes.bottom.element);
     session.on("run", () => this.#arrange());
     session.player.addEventListener("show", () => this.#draw());
-    addEventListener("themechange", () => Object.values(this.panes).forEach((pane) => pane.redraw()));
   }
 
   #arrange() {

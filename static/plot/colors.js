@@ -7,8 +7,7 @@ const tokens = new Map();
 /** @type {Map<string, Uint32Array>} */
 const tables = new Map();
 
-// Capturing, so that it runs before the listeners that redraw.
-addEventListener("themechange", () => [tokens, tables].forEach((cache) => cache.clear()), true);
+addEventListener("themechange", () => [tokens, tables].forEach((cache) => cache.clear()));
 
 /** @param {string} name */
 function token(name) {

@@ -62,20 +62,24 @@ export function create(element, session, toolbar) {
   area.addEventListener("pointermove", (event) => scene && hover(tip, sheet.locate(event), layers, space, scene));
   area.addEventListener("pointerleave", () => (tip.hidden = true));
 
-  /** @param {Scene} shown */
-  function extents(shown) {
+  /**
+   * @param {ViewSpec} view with this frame's axes
+   * @param {Scene} shown
+   */
+  function extents(view, shown) {
     const runs = [shown, ...(shown.others ?? [])].map(({ run }) => run);
-    const key = runs.map((run) => run.version).join();
+    const key = runs.map((run) => run.version).join() + JSON.stringify(shown.frame?.picture[spec.id]);
     if (fitted.key !== key)
-      fitted = { key, extents: [extentOf(spec.x, "x", spec.layers, runs), extentOf(spec.y, "y", spec.layers, runs)] };
+      fitted = { key, extents: [extentOf(view.x, "x", spec.layers, runs), extentOf(view.y, "y", spec.layers, runs)] };
     return fitted.extents.map((extent, i) => (zoom ? { ...extent, range: zoom[i] } : extent));
   }
 
   /** @param {Scene} shown */
   function draw(shown) {
     scene = shown;
-    const [across, up] = extents(shown);
-    space = makeSpace(boxOf(spec, sheet.width, sheet.height), across, up, spec.equal && !zoom);
+    const view = atFrame(spec, shown);
+    const [across, up] = extents(view, shown);
+    space = makeSpace(boxOf(view, sheet.width, sheet.height), across, up, view.equal && !zoom);
     layers = spec.layers.map((/** @type {Layer} */ declared) => {
       const layer = atFrame(declared, shown);
       return Object.assign(layer, { hidden: legend.hides(layer) });
@@ -85,7 +89,7 @@ export function create(element, session, toolbar) {
       if (spec.sketch) markQuestion(pen, spec.sketch.vertical, space, shown);
       if (tools.cursor) crosshair(pen, ...tools.cursor);
     });
-    axes.show(spec, space, sheet, tools.zooming);
+    axes.show(view, space, sheet, tools.zooming);
   }
 
   return {

@@ -33,7 +33,7 @@ export function create(element) {
         ...surface(atFrame(spec, scene)),
         ...layers.map((/** @type {Layer} */ layer) => traceOf(layer, scene)),
       ];
-      return plotly.react(graph, traces, layoutOf(spec, scene, element), CONFIG);
+      return plotly.react(graph, traces, layoutOf(atFrame(spec, scene), scene, element), CONFIG);
     });
   }
 
