@@ -84,6 +84,13 @@ class Sweep(NamedTuple):
         return int(self.counts.f1.argmax())
 
     @property
+    def best_threshold(self) -> float:
+        """Halfway between the lowest score that the best entry flags and the next, so that rounding changes nothing."""
+        place = max(self.best, 1)
+        lowest, middle = self.thresholds[place], self.thresholds[place : place + 2].mean()
+        return float(middle if self.place(middle) == place else lowest)
+
+    @property
     def roc_area(self) -> float:
         """The chance that a positive scores above a negative, a tie counting half."""
         return float(np.trapezoid(self.counts.recall, self.counts.false_positive_rate))

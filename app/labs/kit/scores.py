@@ -57,14 +57,17 @@ def pr_curve(sweep: Sweep) -> dict[str, Array]:
     return thinned(np.repeat(sweep.counts.recall, 2)[1:-1], np.repeat(sweep.counts.precision[1:], 2))
 
 
+def roc_picture(sweep: Sweep) -> Picture:
+    """The curve and its area, for a lab whose scores change from frame to frame."""
+    return {"roc-curve": roc_curve(sweep), "roc-area": {"text": _area(sweep.roc_area)}}
+
+
+def pr_picture(sweep: Sweep) -> Picture:
+    return {"pr-curve": pr_curve(sweep), "pr-area": {"text": _area(sweep.average_precision)}}
+
+
 def curves_picture(sweep: Sweep) -> Picture:
-    """Both curves and their areas, for a lab whose scores change from frame to frame."""
-    return {
-        "roc-curve": roc_curve(sweep),
-        "roc-area": {"text": _area(sweep.roc_area)},
-        "pr-curve": pr_curve(sweep),
-        "pr-area": {"text": _area(sweep.average_precision)},
-    }
+    return roc_picture(sweep) | pr_picture(sweep)
 
 
 def threshold_picture(counts: Counts) -> Picture:
