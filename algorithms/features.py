@@ -77,4 +77,6 @@ def with_bias(X: Matrix) -> Matrix:
 
 def penalties(lam: float | Vector, size: int) -> Vector:
     """λ for each entry of θ. The bias θ₀ is never penalised."""
-    return np.concatenate([[0.0], np.broadcast_to(lam, size - 1)])
+    each = np.zeros(size)
+    each[1:] = lam
+    return each

@@ -1,25 +1,12 @@
 """The `mlscope` command."""
 
 import argparse
-import os
 import sys
-from contextlib import suppress
-from math import ceil
-from pathlib import Path
 
 import uvicorn
 from pydantic import ValidationError
 
-from app.settings import settings
-
-
-def usable_cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
-    """The cores that this process may run on, or fewer if its container has a quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):
-        quota, period = map(int, quota_file.read_text().split())
-        cores = min(cores, ceil(quota / period))
-    return cores
+from app.settings import settings, usable_cores
 
 
 def main() -> None:

@@ -1,6 +1,9 @@
 """Everything that an operator can set, as MLSCOPE_* variables."""
 
+import os
+from contextlib import suppress
 from functools import cache
+from math import ceil
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -33,3 +36,12 @@ class Settings(BaseSettings):
 @cache
 def settings() -> Settings:
     return Settings()
+
+
+def usable_cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
+    """The cores that this process may run on, or fewer if its container has a quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):
+        quota, period = map(int, quota_file.read_text().split())
+        cores = min(cores, ceil(quota / period))
+    return cores

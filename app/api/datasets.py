@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Request
+from fastapi.responses import FileResponse
 from starlette.requests import ClientDisconnect
 
 from app.datasets import store
@@ -36,6 +37,12 @@ async def upload_dataset(request: Request, task: Task | None = None) -> Receipt:
 def describe_dataset(id: str, task: Task | None = None) -> Description:
     """How an upload is read by default."""
     return describe(Upload(id=id), task)
+
+
+@router.get("/{id}/file", response_class=FileResponse)
+def download_dataset(id: str) -> FileResponse:
+    """The file as it was uploaded."""
+    return FileResponse(store.path(id, "id"), filename=store.record(id).name, media_type="application/octet-stream")
 
 
 @router.post("/{id}/preview", max_body_size=CHOICES_BYTES)

@@ -1,17 +1,15 @@
 """The labs' routes. One set serves every lab; `reference.py` spells them out lab by lab for /docs."""
 
-from collections.abc import Iterator
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
 from app.api.serving import SMALL_BODY, as_response, parse, read_body, serve_run, slot_for
-from app.datasets.dataset import Dataset
-from app.datasets.export import csv_of
 from app.engine.description import Description, Listed, describe, listed
 from app.engine.lab import Download, Lab
-from app.engine.run import Lines, Run
+from app.engine.run import Run
 from app.errors import Refusal
+from app.exports.formats import FORMATS
 from app.labs import all_labs
 from app.schema import Shape
 
@@ -49,18 +47,6 @@ async def result(lab: NamedLab, request: Request) -> Response:
     return await serve_run(request, lab, Run.whole, "application/json")
 
 
-@router.post("/{lab}/data", include_in_schema=False)
-async def data(lab: NamedLab, request: Request) -> Response:
-    return await serve_run(request, lab, _rows, "text/csv; charset=utf-8", f"{lab.id}-data.csv")
-
-
-def _rows(run: Run) -> Lines:
-    if not isinstance(table := run.experiment.data, Dataset):
-        raise Refusal("data", "This lab's data is not a table.")
-    chunks: Iterator[bytes] = csv_of(table)
-    yield from chunks
-
-
 @router.post("/{lab}/actions/{name}", include_in_schema=False)
 async def act(lab: NamedLab, name: str, request: Request) -> Response:
     if (action := lab.all_actions.get(name)) is None:
@@ -79,3 +65,11 @@ async def act(lab: NamedLab, name: str, request: Request) -> Response:
                 ) from None
 
         return as_response(await slot.job(answer, large=len(body) > SMALL_BODY or action.answer is Download))
+
+
+@router.post("/{lab}/{name}", include_in_schema=False)
+async def export(lab: NamedLab, name: str, request: Request) -> Response:
+    if name not in FORMATS:
+        raise Refusal("name", f"There is no such route. A lab has run, result, {', '.join(FORMATS)}.", 404)
+    write, media_type, extension = FORMATS[name]
+    return await serve_run(request, lab, write, media_type, f"{lab.id}-{name}.{extension}")

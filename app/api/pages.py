@@ -6,27 +6,16 @@ from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
 
 from app.api.guard import POLICY
 from app.api.labs import NamedLab
-from app.assets import STATIC, TEMPLATES, edition
+from app.assets import STATIC, edition
 from app.engine.description import describe
-from app.engine.maths import mathml
 from app.labs import WEEKS, all_labs
 from app.settings import settings
+from app.templating import templates
 
 router = APIRouter(include_in_schema=False)
-
-templates = Environment(
-    loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-)
-templates.policies["json.dumps_kwargs"] = {}  # Controls come in the order of their parameters, so keys stay unsorted.
-templates.filters["math"] = lambda latex: Markup(mathml(latex.strip(), "inline"))
-templates.filters["equation"] = lambda latex: Markup(
-    f'<div class="equation" tabindex="0">{mathml(latex.strip())}</div>'
-)
 
 
 def render(template: str, root: str, **context: Any) -> str:

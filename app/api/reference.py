@@ -12,6 +12,7 @@ from app.api.errors import Refused
 from app.engine.lab import Download, Lab
 from app.engine.messages import End, Frame, Start, WholeRun
 from app.engine.model import Answers
+from app.exports.formats import FORMATS
 from app.labs import all_labs
 from app.schema import Shape
 
@@ -50,8 +51,9 @@ def _spelled_out(lab: Lab) -> APIRouter:
     message = Start | Frame | End[result]  # type: ignore[valid-type]
     add("run", "Stream a run", lab.summary, _signature(lab.request, Iterator[message], examples))
     add("result", "Run to the end", None, _signature(lab.request, WholeRun[result], examples))  # type: ignore[valid-type]
-    if lab.data.kind == "table":
-        add("data", "The data in use, with each row's split", None, _signature(lab.request), **file("text/csv"))
+    for name, (write, media_type, _) in FORMATS.items():
+        if name != "data" or lab.data.kind == "table":
+            add(name, f"Download the {name}", getdoc(write), _signature(lab.request), **file(media_type))
     for name, action in lab.all_actions.items():
         download = action.answer is Download
         endpoint = _signature(action.body, None if download else action.answer)

@@ -74,12 +74,18 @@ class Run:
                     self._record(moment)
                 yield b""
         self._series.close()
+        self.repeatable &= self._walk.reason != "time_limit"
 
     def outcome(self) -> Outcome[Any] | None:
         if (moment := self._latest) is None:
             return None
         at, series = self._series.since(0)
         return Outcome(self._walk.reason, moment.step, moment.state, series, at)
+
+    def finite_outcome(self) -> Outcome[Any]:
+        if (outcome := self.outcome()) is None:
+            raise Refusal("params", "This run never reached a finite state.")
+        return outcome
 
     def _guarded(self, lines: Lines, end: Callable[[], dict[str, Any]]) -> Lines:
         try:

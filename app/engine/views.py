@@ -32,8 +32,8 @@ class Gesture:
     layer: str = ""
     also: dict[str, Any] = field(default_factory=dict)
     """Other parameters to set with it."""
-    then: Literal["play", "start", "stay"] = "play"
-    """Play the new run, pause at its start, or stay at the shown step."""
+    then: Literal["play", "start", "stay", "continue"] = "play"
+    """Play the new run, pause at its start, stay at the shown step, or change a live parameter from that step on."""
 
 
 @dataclass(kw_only=True)

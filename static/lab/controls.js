@@ -35,6 +35,12 @@ export function settingText(lab, name, value) {
 export const restricted = (session, how, name) =>
   Array.isArray(session.extras[how]) && session.extras[how].includes(name);
 
+/**
+ * @param {Session} session
+ * @param {string} name
+ */
+export const free = (session, name) => !restricted(session, "hide", name) && !restricted(session, "lock", name);
+
 /** @param {Session} session */
 export function buildControls(session) {
   const inputs = Object.entries(session.lab.params.properties)
@@ -117,9 +123,7 @@ function removables(session) {
     const remove = () => session.load({ ...request, changes: others.length ? others : undefined }, { then: "stay" });
     return chip(`From step ${format(change.step)}: ${settings.join(", ")}`, remove);
   });
-  const placed = Object.keys(request.params).filter(
-    (name) => session.control(name).hidden && !restricted(session, "lock", name),
-  );
+  const placed = Object.keys(request.params).filter((name) => session.control(name).hidden && free(session, name));
   const reset = (/** @type {string} */ name) => session.set({ [name]: lab.params.properties[name].default });
   return [...changes, ...placed.map((name) => chip(lab.params.properties[name].title, () => reset(name)))];
 }

@@ -9,13 +9,6 @@ import { mayUpload, myUploads } from "./uploads.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
-const SIZE = {
-  type: "integer",
-  title: "Rows",
-  description: "How many examples to generate.",
-  "x-control": { slider: [5, 5000], log: true },
-};
-
 /** @param {Session} session */
 export function buildDataPanel(session) {
   const { kind, offers } = session.lab.data;
@@ -24,7 +17,11 @@ export function buildDataPanel(session) {
   const menu = h("select", { id: "data", "aria-label": "Data", onchange: () => choose(menu.value) });
   const count = h("p", { class: "small-print" });
   const bring = (/** @type {File | undefined} */ file) =>
-    import("../dialogs/bring.js").then(({ open }) => open(session, file));
+    file?.name.endsWith(".mlscope")
+      ? import("../extras/experiment-file.js")
+          .then(({ openExperiment }) => openExperiment(file))
+          .catch((error) => session.fail(error))
+      : import("../dialogs/bring.js").then(({ open }) => open(session, file));
   const columns = button("Columns", () => chooseColumns(session, offer()), { class: "chip" });
   const own = mayUpload && button("Your own…", () => bring(undefined), { class: "chip" });
   const save =
@@ -53,13 +50,19 @@ export function buildDataPanel(session) {
   function showSliders() {
     const set = offer();
     if (slidersFor !== (slidersFor = set)) {
+      const size = {
+        type: "integer",
+        title: "Rows",
+        description: "How many examples to generate.",
+        "x-control": { slider: [5, Math.max(5000, Math.min(10 * set?.size || 0, 1e6))], log: true },
+      };
       const noise = {
         type: "number",
         title: "Noise",
         description: "How far the examples stray.",
         "x-control": { slider: [0, Math.min(4 * set?.noise || 1, 10)] },
       };
-      const schemas = Object.entries({ size: SIZE, noise }).filter(([name]) => set?.synthetic && set[name] !== null);
+      const schemas = Object.entries({ size, noise }).filter(([name]) => set?.synthetic && set[name] !== null);
       const changed =
         (/** @type {string} */ name) => (/** @type {any} */ value, /** @type {boolean | undefined} */ live) =>
           session.load(

@@ -3,6 +3,7 @@
 import { buildControls } from "./controls.js";
 import { buildDataPanel } from "./data.js";
 import { byId } from "./dom.js";
+import { connectExtras } from "./extras.js";
 import { followHistory } from "./history.js";
 import { connectNotes } from "./notes.js";
 import { connectPanel } from "./panel.js";
@@ -21,13 +22,14 @@ connectPanel(session);
 connectPredict(session);
 connectNotes(session);
 connectPresets(session);
+connectExtras(session, stage);
 followHistory(session);
 
 // Dialogs are fetched when first opened.
 for (const opener of document.querySelectorAll("[data-dialog]")) {
   opener.addEventListener("click", async () => {
     const { open } = await import(`../dialogs/${opener.getAttribute("data-dialog")}.js`);
-    open(session, stage);
+    open(session);
   });
 }
 

@@ -6,6 +6,8 @@ import { byId, fill, h, say, tabs } from "./dom.js";
 
 /** One place on the page. Views that share it are tabs, and only the chosen one is drawn. */
 export class Pane {
+  /** @type {Set<Pane>} every pane on the page */
+  static all = new Set();
   /** @type {ViewSpec[]} */
   specs = [];
   /** @type {ViewSpec | undefined} */
@@ -15,7 +17,6 @@ export class Pane {
   /** @type {Scene | undefined} */
   #scene;
   #kind = "";
-  #removed = new AbortController();
   #chosen = "";
   #drawn = /** @type {unknown[]} */ ([]);
   heading = h("div", { class: "tabs" });
@@ -27,9 +28,9 @@ export class Pane {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
+    Pane.all.add(this);
     this.observer = new ResizeObserver(() => this.redraw());
     this.observer.observe(this.body);
-    addEventListener("themechange", () => requestAnimationFrame(() => this.redraw()), this.#removed);
   }
 
   /** @param {ViewSpec[]} specs */
@@ -45,6 +46,7 @@ export class Pane {
 
   /** @param {string} id */
   choose(id, relabel = true) {
+    this.session.player.refresh();
     const spec = (this.spec = this.specs.find((one) => one.id === id) ?? this.specs[0]);
     if (!spec) return;
     this.#chosen = spec.id;
@@ -97,7 +99,7 @@ export class Pane {
 
   remove() {
     this.observer.disconnect();
-    this.#removed.abort();
+    Pane.all.delete(this);
     this.spec = undefined;
     this.view?.destroy?.();
     this.#kind = "";
@@ -106,7 +108,7 @@ export class Pane {
 }
 
 export class Stage {
-  /** @type {((scenes: Scene[]) => Scene) | undefined} set while runs are compared */
+  /** @type {((scenes: Scene[]) => Scene) | undefined} draws the other runs, and gives the scene that has them all */
   comparing;
 
   /** @param {Session} session */
@@ -117,6 +119,7 @@ export class Stage {
     byId("side-views").append(this.panes.top.element, this.panes.bottom.element);
     session.on("run", () => this.#arrange());
     session.player.addEventListener("show", () => this.#draw());
+    addEventListener("themechange", () => requestAnimationFrame(() => Pane.all.forEach((pane) => pane.redraw())));
   }
 
   #arrange() {

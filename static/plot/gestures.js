@@ -72,7 +72,9 @@ export function gestureTool({ label, hint, param, mode, layer, also, then }, ses
         : mode === "x"
           ? point[0]
           : point;
-      session.set({ ...also, [param]: value }, { live: !done, then });
+      const patch = { ...also, [param]: value };
+      if (then === "continue") session.continueWith(patch, { live: !done });
+      else session.set(patch, { live: !done, then });
     };
   }
   return { label, hint, press };

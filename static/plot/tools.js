@@ -1,6 +1,6 @@
 // A plot's toolbar, and passing the pointer or the keyboard's cursor to the chosen tool.
 
-import { restricted } from "../lab/controls.js";
+import { free } from "../lab/controls.js";
 import { button, fill, h } from "../lab/dom.js";
 import { gestureTool } from "./gestures.js";
 import { Sketcher } from "./sketch.js";
@@ -62,12 +62,10 @@ export class Tools {
   update(spec) {
     const { session } = this;
     this.#spec = spec;
-    const allowed = (/** @type {string} */ name) =>
-      !restricted(session, "lock", name) && !restricted(session, "hide", name);
     const own = session.run?.start?.views.includes(spec) && !("replay" in document.body.dataset);
-    const gestures = own ? spec.gestures.filter((/** @type {Json} */ { param }) => allowed(param)) : [];
+    const gestures = own ? spec.gestures.filter((/** @type {Json} */ { param }) => free(session, param)) : [];
     const sketching =
-      own && spec.sketch ? this.sketcher.tools().filter(({ label }) => label !== "Draw" || allowed("data")) : [];
+      own && spec.sketch ? this.sketcher.tools().filter(({ label }) => label !== "Draw" || free(session, "data")) : [];
     this.#all = [
       ...gestures.map((/** @type {Json} */ gesture) => gestureTool(gesture, session, this.canvas)),
       ...sketching,

@@ -23,7 +23,9 @@ export function create(element) {
    */
   function build({ columns, rows, corner }, values) {
     grid = values.map((row) => row.map((value) => h("td", { class: typeof value === "string" && "words" })));
-    const heads = columns.map((/** @type {string} */ name) => h("th", { scope: "col" }, name));
+    const heads = Array.from(columns, (name, j) =>
+      h("th", { scope: "col", class: typeof values[0]?.[j] === "string" && "words" }, name),
+    );
     const head = heads.length > 0 && h("thead", {}, h("tr", {}, rows.length > 0 && h("td", {}, corner), ...heads));
     const body = grid.map((cells, i) => h("tr", {}, rows.length > 0 && h("th", { scope: "row" }, rows[i]), ...cells));
     fill(element, h("table", { class: heads.length > 7 && "dense" }, head, h("tbody", {}, ...body)));

@@ -9,9 +9,8 @@ import httpx
 import numpy as np
 import pytest
 
-from app.cli import usable_cores
 from app.labs import all_labs
-from app.settings import Settings
+from app.settings import Settings, usable_cores
 from tests.running import ROOT, eventually, serving, strict_json
 
 RUN, RESULT = "/api/labs/linear-regression/run", "/api/labs/linear-regression/result"

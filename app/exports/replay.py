@@ -1,0 +1,62 @@
+"""One HTML file that plays a run with no server: the lab's own page, with its modules, styles and frames inline."""
+
+import posixpath
+import re
+from base64 import b64encode
+from pathlib import Path
+
+from markupsafe import Markup
+
+from app.assets import STATIC, plotly_js
+from app.engine.description import describe
+from app.engine.run import Lines, Run
+from app.templating import templates
+
+RELATIVE_IMPORT = re.compile(r"""(?<=from ")\.\.?/[^"]+|(?<=import\(["`])\.\.?/[^"`]+""")
+FRAMES = "<!-- frames -->"
+
+
+def replay(run: Run) -> Lines:
+    """One HTML file that plays the run with no server."""
+    page = templates.get_template("replay.html").render(
+        lab=describe(run.lab),
+        icon=_data_url("image/svg+xml", (STATIC / "icon.svg").read_bytes()),
+        styles=Markup("".join(map(_styles, _sheets()))),
+        theme=_data_url("text/javascript", (STATIC / "theme.js").read_bytes()),
+        plotly=_data_url("text/javascript", plotly_js().read_bytes()),
+        imports={_name(path): _module(path) for path in sorted(STATIC.rglob("*.js"))},
+        frames=Markup(FRAMES),
+    )
+    before, after = page.split(FRAMES)
+    yield before.encode()
+    for lines in run.stream():
+        # In JSON a < can only be inside a string, where this spelling cannot end the script element.
+        yield lines.replace(b"<", b"\\u003c")
+    yield after.encode()
+
+
+def _data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def _name(path: Path) -> str:
+    return path.relative_to(STATIC.parent).as_posix()
+
+
+def _module(path: Path) -> str:
+    """A module in a data: address has no folder, so its relative imports become names in the import map."""
+    folder = _name(path.parent)
+    source = RELATIVE_IMPORT.sub(lambda found: posixpath.normpath(f"{folder}/{found[0]}"), path.read_text("utf-8"))
+    return _data_url("text/javascript", source.encode())
+
+
+def _sheets() -> list[Path]:
+    shared = [STATIC / "css" / f"{name}.css" for name in ("base", "bench", "controls", "views")]
+    return [*shared, *sorted((STATIC / "views").glob("*.css"))]
+
+
+def _styles(path: Path) -> str:
+    def inline(found: re.Match[str]) -> str:
+        return _data_url("font/woff2", (path.parent / found[0]).read_bytes())
+
+    return re.sub(r"\.\./fonts/[\w.-]+", inline, path.read_text("utf-8"))

@@ -1,0 +1,72 @@
+// Starting a comparison: pinning the run, or sweeping a setting.
+
+import { MOST_OTHERS } from "../extras/comparison.js";
+import { free } from "../lab/controls.js";
+import { button, fill, h, options } from "../lab/dom.js";
+import { setExtras } from "../lab/extras.js";
+import { listText, parseList } from "../lab/format.js";
+import { plainSchema, sliderScale } from "../lab/inputs.js";
+import { Dialog, labelled } from "./dialog.js";
+
+/** @typedef {import("../lab/session.js").Session} Session */
+
+const SUGGESTED = 5;
+
+/**
+ * Some values spread along a setting's slider.
+ * @param {Json | undefined} schema
+ */
+function suggestions(schema) {
+  const scale = schema && sliderScale(plainSchema(schema));
+  const shares = Array.from({ length: SUGGESTED }, (_, i) => i / (SUGGESTED - 1));
+  return scale
+    ? [...new Set(shares.map((share) => scale.valueAt(Math.round(share * scale.notches))))]
+    : [1, 2, 3, 4, 5];
+}
+
+/** @param {Session} session */
+export function open(session) {
+  const dialog = new Dialog("Compare runs");
+  const { properties } = session.lab.params;
+  const { pinned = [], sweep } = session.extras;
+  const apply = (/** @type {Json} */ extras) => (
+    dialog.close(),
+    setExtras(session, { pinned: undefined, sweep: undefined, ...extras })
+  );
+
+  const applies = (/** @type {string} */ name) => !document.getElementById(`param-${name}`)?.closest("[hidden]");
+  const numeric = Object.keys(properties).filter(
+    (name) => ["number", "integer"].includes(plainSchema(properties[name]).type) && applies(name),
+  );
+  const names = [...numeric, "seed"].filter((name) => free(session, name));
+  const values = h("input", { type: "text", size: 28 });
+  const suggest = () =>
+    (values.value = listText(param.value === sweep?.param ? sweep.values : suggestions(properties[param.value])));
+  const choices = names.map((name) => /** @type {[string, string]} */ ([name, properties[name]?.title ?? "Seed"]));
+  const param = h("select", { onchange: suggest }, ...options(choices, sweep?.param ?? "alpha"));
+  suggest();
+
+  function startSweep() {
+    const list = parseList(values.value, false);
+    const fine = list.length > 0 && list.length <= MOST_OTHERS && list.every(Number.isFinite);
+    if (fine) apply({ sweep: { param: param.value, values: list } });
+    else dialog.tell(`Give 1 to ${MOST_OTHERS} numbers, parted by commas.`, true);
+  }
+  const pin = () => apply({ pinned: [...pinned, session.run?.request].slice(-MOST_OTHERS) });
+  fill(
+    dialog.body,
+    h("h3", {}, "Pin this run"),
+    h("p", {}, "It stays beside the live one. Change anything, and both play under one timeline."),
+    h("div", { class: "row" }, button("Pin this run", pin, { class: "primary", disabled: !session.run })),
+    names.length > 0 && h("h3", {}, "Or sweep a setting"),
+    names.length > 0 &&
+      h(
+        "div",
+        { class: "row spaced" },
+        labelled("Setting", param),
+        labelled("Values", values),
+        button("Sweep", startSweep, { class: "primary" }),
+      ),
+  );
+  fill(dialog.footer, (pinned.length > 0 || sweep) && button("End the comparison", () => apply({})));
+}

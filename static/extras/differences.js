@@ -1,0 +1,59 @@
+// Naming what sets runs apart.
+
+import { settingText } from "../lab/controls.js";
+import { format } from "../lab/format.js";
+
+/**
+ * Every setting of a run, in words, by name.
+ * @param {Lab} lab
+ * @param {import("../lab/run.js").Run} run
+ * @returns {Record<string, [unknown, string]>} the value, and its words
+ */
+function settingsOf(lab, { request, start }) {
+  const { size, noise, ...source } = request.data ?? {};
+  const offer = lab.data.offers.find(({ name }) => name === (source.name ?? start?.request.data?.name));
+  const params = { ...request.params, ...start?.request.params };
+  const [rows, stray, seed, changes] = [
+    size ?? offer?.size,
+    noise ?? offer?.noise,
+    request.seed ?? 0,
+    request.changes ?? [],
+  ];
+  const changed = changes.map(
+    ({ step, params }) =>
+      `${Object.entries(params)
+        .map(([name, value]) => settingText(lab, name, value))
+        .join(", ")} from step ${format(step)}`,
+  );
+  return {
+    data: [{ ...source, name: offer?.name }, offer?.title ?? start?.data?.title ?? "other data"],
+    size: [rows, rows == null ? "" : `${format(rows)} rows`],
+    noise: [stray, stray == null ? "" : `noise ${stray}`],
+    ...Object.fromEntries(
+      Object.entries(params).map(([name, value]) => [
+        `p.${name}`,
+        [value, value == null ? "" : settingText(lab, name, value)],
+      ]),
+    ),
+    seed: [seed, `seed ${seed}`],
+    changes: [changes, changed.join("; ")],
+  };
+}
+
+/**
+ * For each run, the settings in which the runs differ.
+ * @param {Lab} lab
+ * @param {import("../lab/run.js").Run[]} runs
+ */
+export function differences(lab, runs) {
+  const all = runs.map((run) => settingsOf(lab, run));
+  const differing = Object.keys(all[0]).filter(
+    (name) => new Set(all.map((one) => JSON.stringify(one[name]?.[0]))).size > 1,
+  );
+  return all.map((one) =>
+    differing
+      .map((name) => one[name]?.[1])
+      .filter(Boolean)
+      .join(", "),
+  );
+}

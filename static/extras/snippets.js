@@ -1,0 +1,34 @@
+// A request as a command and as a program. Whatever text it holds stays a string in both.
+
+/** @param {string} text */
+const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+
+/**
+ * @param {string} url
+ * @param {object} request
+ */
+export const asCurl = (url, request) =>
+  `curl ${quoted(url)} \\\n  -H 'Content-Type: application/json' \\\n  --data-raw ${quoted(JSON.stringify(request))}`;
+
+/**
+ * @param {any} value
+ * @returns {string}
+ */
+function literal(value) {
+  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
+  if (value === null || typeof value === "boolean") return value === null ? "None" : value ? "True" : "False";
+  if (typeof value !== "object") return JSON.stringify(value);
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  return `{${entries.map(([key, item]) => `${literal(key)}: ${literal(item)}`).join(", ")}}`;
+}
+
+/**
+ * @param {string} url
+ * @param {object} request
+ */
+export const asPython = (url, request) => `import httpx
+
+request = ${literal(request)}
+answer = httpx.post(${literal(url)}, json=request, timeout=90)
+print(answer.raise_for_status().json()["result"])
+`;

@@ -1,0 +1,38 @@
+// What a link holds beside the request. The code for each is fetched only when a link has it.
+
+import { byId } from "./dom.js";
+
+/**
+ * @param {import("./session.js").Session} session
+ * @param {import("./stage.js").Stage} stage
+ */
+export function connectExtras(session, stage) {
+  /** @type {Promise<import("../extras/comparison.js").Comparison> | undefined} */
+  let comparison;
+  let presenting = false;
+  session.on("extras", async () => {
+    const { task, hide, lock, pinned, sweep, slide, talk } = session.extras;
+    byId("task").textContent = task == null ? "" : String(task);
+    // A preset would set the controls that the teacher has fixed.
+    byId("presets").hidden = Boolean(hide?.length || lock?.length);
+    if (pinned || sweep)
+      comparison ??= import("../extras/comparison.js").then(({ Comparison }) => new Comparison(session, stage));
+    comparison?.then((shown) => shown.update());
+    if (presenting || slide !== undefined || talk) {
+      presenting = true;
+      (await import("../extras/projector.js")).project(session);
+    }
+  });
+}
+
+/**
+ * Changes the extras, as a new entry in the history.
+ * @param {import("./session.js").Session} session
+ * @param {Json} patch
+ */
+export function setExtras(session, patch) {
+  session.extras = { ...session.extras, ...patch };
+  session.fire("extras");
+  session.fire("commit");
+  session.player.settle();
+}
