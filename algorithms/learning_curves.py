@@ -1,0 +1,48 @@
+"""How the errors change as examples are added, and what that says is wrong."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from algorithms.arrays import Array, Indices, Matrix
+from algorithms.features import learn_scaling
+from algorithms.learners import Examples, Learner, Trial, attempt, gather
+
+Diagnosis = Literal["high_bias", "high_variance", "both", "neither"]
+SIZEABLE = 1 / 3
+"""A cause is named if it makes up at least this share of the distance to the target."""
+
+
+def learning_curve(
+    learner: Learner, X: Matrix, y: Array, validation: Examples, sizes: Sequence[int]
+) -> Iterator[Trial | None]:
+    """For each m, train on the first m examples. J_train is measured on those m; J_cv on the whole of its set."""
+    subset = None
+    for before, m in pairwise([0, *sizes]):
+        subset = yield from gather(learner, X[before:m], y[before:m], subset)
+        trial = yield from attempt(learner, subset, validation)
+        yield trial
+
+
+def shortfalls(train_error: float, validation_error: float, target: float) -> tuple[float, float]:
+    """By how much the target is missed even in training, and by how much more on new examples."""
+    reached = max(train_error, target)
+    return reached - target, max(validation_error - reached, 0)
+
+
+def diagnose(train_error: float, validation_error: float, target: float, luck: float = 0) -> Diagnosis:
+    """`luck` is the gap that the choice of validation examples could make by itself."""
+    bias, variance = shortfalls(train_error, validation_error, target)
+    if bias == variance == 0:
+        return "neither"
+    if bias < SIZEABLE * (bias + variance):
+        return "high_variance"
+    return "both" if variance >= max(SIZEABLE * (bias + variance), luck) else "high_bias"
+
+
+def most_telling(X: Matrix, Y: Matrix) -> Indices:
+    """The columns of X by falling correlation with any column of Y."""
+    correlations = learn_scaling(X).apply(X).T @ learn_scaling(Y).apply(Y)
+    return np.argsort(-np.abs(correlations).max(axis=1), kind="stable")

@@ -1,0 +1,56 @@
+"""Choosing among models, and splitting a model's error into bias and variance."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Array, Matrix
+from algorithms.learners import Examples, Learner, Trial, attempt, error
+
+
+def sweep(learners: Iterable[Learner], train: Examples, validation: Examples) -> Iterator[Trial | None]:
+    """Try each model in turn. The test set is not even an argument."""
+    for learner in learners:
+        trial = yield from attempt(learner, train, validation)
+        yield trial
+
+
+def choose(trials: Sequence[Trial]) -> int:
+    """The model with the lowest validation error; of equals, the simplest."""
+
+    def rank(i: int) -> tuple[float, ...]:
+        learner = trials[i].fit.learner
+        return trials[i].validation_error, learner.hidden, learner.terms, -learner.lam
+
+    return min(range(len(trials)), key=rank)
+
+
+class Verdict(NamedTuple):
+    winner: int
+    validation_error: float
+    test_error: float
+
+
+def verdict(trials: Sequence[Trial], test: Examples) -> Verdict:
+    """Choose first, and only then look at the test set."""
+    winner = choose(trials)
+    return Verdict(winner, trials[winner].validation_error, error(trials[winner].fit, test))
+
+
+class Parts(NamedTuple):
+    bias: float
+    """How far the average fit is from the truth: ½(h̄ − f)², the squared bias."""
+    variance: float
+    """How far the fits are from their average: ½(h − h̄)²."""
+
+
+def decompose(H: Array, f: Matrix) -> Parts:
+    """The mean of ½(h − f)² over fits to many training sets, in two parts. H is fits × m × outputs; f is m × outputs.
+
+    With the noisy y in place of the true f, the first part holds the noise too.
+    """
+    average = H.mean(axis=0)
+    bias = ((average - f) ** 2).sum(axis=-1).mean() / 2
+    variance = ((H - average) ** 2).sum(axis=-1).mean() / 2
+    return Parts(float(np.fmin(bias, 1e150)), float(np.fmin(variance, 1e150)))
