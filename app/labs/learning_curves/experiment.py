@@ -1,0 +1,192 @@
+"""Learning curves on one request."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms.features import term_count
+from algorithms.learners import MOST_STEPS, attempt, gather, guessing_error, losses
+from algorithms.learning_curves import diagnose, learning_curve, shortfalls
+from app.datasets.renewable import RenewableDataset
+from app.engine.experiment import Experiment, Outcome, Recipe, Shown
+from app.engine.listing import Listing
+from app.engine.maths import Formula
+from app.engine.messages import Note
+from app.engine.views import View
+from app.errors import Refusal
+from app.labs.kit.judging import FittedModel, error_latex, error_text, three_ways, too_wide, validation_of
+from app.labs.kit.words import counted
+from app.labs.learning_curves.pictures import Pictures, State
+from app.labs.learning_curves.reading import Reading, growing, read, usual_target
+from app.labs.learning_curves.remedies import Remedy, remedied, remedies
+from app.labs.learning_curves.setting import LearningParams, Setting
+
+
+class LearningResult(Reading):
+    target_error: float
+    repeats: int
+    columns: list[str]
+    """The features in use."""
+    remedies: list[Remedy]
+    """What each would change in the request's own settings."""
+    before: Reading | None
+    """With a `remedy`, the run without it. The other fields are then those with it."""
+
+
+class LearningCurves(Experiment[RenewableDataset, LearningParams, State]):
+    def __init__(self, data: RenewableDataset, params: LearningParams, seed: int) -> None:
+        given = data.validation
+        data = three_ways(data, seed, params.validation_share, params.test_share)
+        own = data.validation is given
+        self.remedies = remedies(data, params)
+        self.asked = self.remedies[params.remedy] if params.remedy else None
+        self.on_trial = self.asked if self.asked and self.asked.params else None
+        self.baseline = Setting(data, params, seed, own)
+        self.setting = Setting(data, remedied(data, params), seed, own) if self.on_trial else self.baseline
+        super().__init__(self.setting.data, params, seed)
+        self.length = len(self.setting.sizes) - 1
+        usual, self.target_source = usual_target(data, seed)
+        self.target = usual if params.target_error is None else params.target_error
+        tiny = 0 < 30 * self.target < guessing_error(data.train.labels, len(data.classes or []))
+        self.log = tiny if params.log_errors is None else params.log_errors
+        self.pictures = Pictures(self.setting, self.target, self.log)
+
+    @classmethod
+    def memory(cls, data: RenewableDataset, params: LearningParams) -> float:
+        data = three_ways(data, 0, params.validation_share, params.test_share)
+        total = 40e6
+        for one in [params, remedied(data, params)] if params.remedy else [params]:
+            m, n = max(one.last_size(data), len(data.train.X)), one.used_features(data)
+            if reason := too_wide(data, m, n, one.degree):
+                raise Refusal("params.degree" if one.degree > 1 else "data", reason)
+            terms = term_count(n, one.degree) + 2
+            m += len(validation_of(data).X)
+            total += 8 * (m * (6 * terms + 5 * len(data.columns)) + 2 * one.repeats_for(data) * (m + terms) * terms)
+        return total + 3 * data.nbytes
+
+    def states(self) -> Iterator[State | None]:
+        before = None
+        if self.on_trial:
+            for curves in growing(self.baseline):
+                if curves and curves.sizes[-1] == self.baseline.m:
+                    before = read(self.baseline, curves, self.target)
+                yield None
+        for curves in growing(self.setting):
+            yield curves and State(curves, before)
+
+    def measure(self, state: State) -> dict[str, float]:
+        train, validation = state.curves.errors[-1, :, 0].tolist()
+        return {"size": state.curves.sizes[-1], "train_error": train, "validation_error": validation}
+
+    def chosen(self) -> dict[str, Any]:
+        baseline = self.baseline
+        return {
+            "target_error": self.target,
+            "repeats": baseline.repeats,
+            "examples": baseline.m,
+            "features": baseline.inputs.n,
+            "log_errors": self.log,
+        }
+
+    def views(self) -> Sequence[View]:
+        return self.pictures.views(list(self.remedies.values()), self.on_trial)
+
+    def formulas(self) -> Sequence[Formula]:
+        return [
+            Formula("The error, without the penalty", f"J = {error_latex(self.data)}"),
+            Formula("On the examples trained on", r"m = \slot{size}" + "\n" + r"J_\text{train} = \slot{train}"),
+            Formula("On every validation row", r"J_\text{cv} = \slot{validation}"),
+            Formula("Good enough", r"J_\text{target} = \slot{target}"),
+            Formula("Bias: missed even in training", r"J_\text{train} - J_\text{target} = \slot{bias}"),
+            Formula("Variance: missed only on new rows", r"J_\text{cv} - J_\text{train} = \slot{gap}"),
+        ]
+
+    def code(self) -> Sequence[Listing]:
+        curve = Listing(learning_curve, {"update": "gather( | attempt("})
+        return [curve, Listing(attempt), Listing(losses), Listing(diagnose), Listing(shortfalls), Listing(gather)]
+
+    def _text(self, error: float) -> str:
+        return error_text(self.data, error)
+
+    def show(self, state: State, step: int, resolution: int) -> Shown:
+        numbers = self.measure(state)
+        train, validation = numbers["train_error"], numbers["validation_error"]
+        errors = {"train": train, "validation": validation, "target": self.target}
+        errors |= {"bias": train - self.target, "gap": validation - train}
+        text = f"Trained on {counted(state.curves.sizes[-1], 'example')}, the error is {self._text(train)} on them and "
+        text += f"{self._text(validation)} on the validation rows."
+        picture = self.pictures.at(state, resolution)
+        if step == self.length:
+            reading = read(self.setting, state.curves, self.target)
+            text += f" {reading.explanation}"
+            picture |= self.pictures.causes(reading)
+            diagnosed = state.before or reading
+            picture["remedies"] = {"diagnosis": diagnosed.diagnosis, "outcome": self._outcome(state.before, reading)}
+        return Shown(numbers, text, picture, {name: self._text(error) for name, error in errors.items()})
+
+    def _outcome(self, before: Reading | None, after: Reading) -> str:
+        if before is None:
+            return ""
+        old, new = before.validation_error, after.validation_error
+        noticeable = max(old / 10, (old - self.target) / 5)
+        effect = "Little change" if abs(new - old) <= noticeable else "Better" if new < old else "Worse"
+        return f"{effect}: the validation error went from {self._text(old)} to {self._text(new)}."
+
+    def model(self, state: State) -> FittedModel:
+        return self.setting.inputs.model(state.curves.trials[0].fit, self.setting.params.degree)
+
+    def result(self, outcome: Outcome[State]) -> LearningResult:
+        names = self.data.columns
+        return LearningResult(
+            **dict(read(self.setting, outcome.state.curves, self.target)),
+            target_error=self.target,
+            repeats=self.setting.repeats,
+            columns=[names[j] for j in self.setting.inputs.columns or range(len(names))],
+            remedies=list(self.remedies.values()),
+            before=outcome.state.before,
+        )
+
+    def notes(self, outcome: Outcome[State]) -> list[Note]:
+        notes, state = [], outcome.state
+        if self.on_trial and outcome.step == self.length:
+            text = self._outcome(state.before, read(self.setting, state.curves, self.target))
+            fix = (self.on_trial.params or {}) | {"remedy": None}
+            notes.append(Note(text=text, fix=fix, label=f"Keep {self.on_trial.text}"))
+        elif self.asked and not self.on_trial:
+            text = f"{self.asked.title} cannot be tried. {self.asked.text}"
+            notes.append(Note(text=text, level="warning", fix={"remedy": None}, label="Drop the remedy"))
+        if self.params.target_error is None:
+            text = f"The target error of {self._text(self.target)} is {self.target_source}. Set your own."
+            notes.append(Note(text=text))
+        if not all(trial.fit.settled for trial in state.curves.trials):
+            notes.append(
+                Note(text=f"The last fit was still improving when its training stopped at {MOST_STEPS} steps.")
+            )
+        return notes
+
+    def recipe(self, outcome: Outcome[State]) -> Recipe:
+        setting, params = self.setting, self.setting.params
+        deals = [setting.deal(index) for index in range(setting.repeats)]
+        picking = f"sorted(most_telling(X[train], learner.targets(y[train]))[:{setting.inputs.n}])"
+        scaling = f"    Z = learn_scaling(Z[train], alike={self.data.image is not None}).apply(Z)\n"
+        code = (
+            "import numpy as np\n\n"
+            "from algorithms.features import learn_scaling, polynomial, with_bias\n"
+            "from algorithms.learners import Learner, finish, gather\n"
+            "from algorithms.learning_curves import learning_curve, most_telling\n\n"
+            f"learner, errors = {setting.learner!r}, []\n"
+            "for train, held in zip(train_rows, validation_rows):\n"
+            f"    Z = polynomial({f'X[:, {picking}]' if setting.inputs.columns else 'X'}, {params.degree})\n"
+            f"{scaling if params.scale else ''}"
+            "    Z = with_bias(Z)\n"
+            "    validation = finish(gather(learner, Z[held], y[held]))\n"
+            "    trials = learning_curve(learner, Z[train], y[train], validation, sizes)\n"
+            "    errors.append([(trial.train_error, trial.validation_error) for trial in trials if trial])\n"
+            "train_errors, validation_errors = np.mean(errors, axis=0).T"
+        )
+        train_rows, validation_rows = map(np.array, zip(*deals, strict=True))
+        inputs = {"X": setting.pool.X, "y": setting.pool.y, "sizes": np.array(outcome.state.curves.sizes)}
+        return Recipe(
+            code, inputs | {"train_rows": train_rows, "validation_rows": validation_rows}, "validation_errors"
+        )

@@ -1,0 +1,60 @@
+// The six remedies as buttons. Pressing one runs the curves again with it; pressing it again takes it back.
+
+import { restricted } from "../lab/controls.js";
+import { addStyles, fill, h, say } from "../lab/dom.js";
+import { atFrame } from "../plot/marks.js";
+
+const CAUSES = { high_bias: "For high bias", high_variance: "For high variance" };
+const INVITATION = "Guess which will help, then press it.";
+
+/**
+ * @param {HTMLElement} element
+ * @param {import("../lab/session.js").Session} session
+ * @returns {View}
+ */
+export function create(element, session) {
+  addStyles("remedies.css", import.meta.url);
+  /** @type {ViewSpec} */
+  let spec;
+  /** Why the remedy that was last pressed cannot be tried. */
+  let objection = "";
+  const status = h("p", { role: "status" });
+  const groups = Object.entries(CAUSES).map(([cause, title]) => {
+    return { cause, title, group: h("div", { role: "group", "aria-label": title }) };
+  });
+  element.append(...groups.map(({ group }) => group), status);
+
+  /** @param {Json} remedy */
+  function buttonFor({ id, title, text, params }) {
+    const pressed = session.run?.start?.request.params.remedy === id;
+    function onclick() {
+      if (params) session.set({ remedy: pressed ? null : id }, { then: "play" });
+      else say(status, (objection = text));
+    }
+    const disabled = restricted(session, "lock", "remedy") || "replay" in document.body.dataset;
+    const state = { "aria-pressed": String(pressed), class: !params && "unsupported", disabled };
+    const change = h("small", {}, params ? text : "not here: why?");
+    return h("button", { type: "button", "data-remedy": id, title: text, onclick, ...state }, title, change);
+  }
+
+  return {
+    update(next) {
+      [spec, objection] = [next, ""];
+      const focused = element.querySelector(":focus")?.getAttribute("data-remedy");
+      for (const { cause, title, group } of groups) {
+        const own = spec.options.remedies.filter((/** @type {Json} */ { cures }) => cures === cause);
+        fill(group, h("h3", {}, title), ...own.map(buttonFor));
+      }
+      /** @type {HTMLElement | null} */ (element.querySelector(`[data-remedy="${focused}"]`))?.focus();
+    },
+    draw(scene) {
+      const { diagnosis, outcome } = atFrame(spec, scene);
+      for (const { cause, title, group } of groups) {
+        const advised = [cause, "both"].includes(diagnosis);
+        group.classList.toggle("advised", advised);
+        say(/** @type {Element} */ (group.firstElementChild), advised ? `▸ ${title}` : title);
+      }
+      say(status, objection || outcome || INVITATION);
+    },
+  };
+}
