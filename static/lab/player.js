@@ -47,7 +47,7 @@ export class Player extends EventTarget {
   }
 
   get expectsMore() {
-    return this.runs.some((run) => run.loading) || (this.lab.endless && this.runs[0]?.end?.reason === "finished");
+    return this.runs.some((run) => run.loading) || (this.lab.endless && this.runs[0]?.canGoOn);
   }
 
   #next() {
@@ -96,7 +96,8 @@ export class Player extends EventTarget {
     const now = phases.findLastIndex((frame) => frame.time <= this.time);
     if (phases[now + direction]) this.seek(phases[now + direction].time);
     else if (direction < 0) this.seek(step ? step - 1 + WHOLE_STEP : 0);
-    else this.seek(step < this.lastStep ? step + 1 : this.time);
+    else this.seek(step < this.lastStep || (this.lab.endless && this.expectsMore) ? step + 1 : this.time);
+    if (this.lab.endless && direction > 0 && step === this.lastStep) this.dispatchEvent(new Event("hungry"));
   }
 
   /** Draws at the next paint, once however often it is asked. */

@@ -5,7 +5,7 @@ import { decode } from "./typed.js";
 
 const MOST_FRAMES = 1200;
 const MOST_VALUES = 20_000;
-const MOST_CHECKPOINTS = 40;
+const MOST_CHECKPOINTS = 200;
 const MOST_EXTRAS = 200;
 const PHASE = 0.001;
 
@@ -29,11 +29,27 @@ export function countUpTo(items, limit, key) {
 }
 
 /**
- * Every other item, and the newest quarter whole.
- * @template T
+ * Which of some rising steps to keep: the first few and the newest whole, and those between evenly spaced.
+ * @param {number[]} steps
+ */
+function worthKeeping(steps) {
+  const [first, newest] = [0.1, 0.55].map((share) => Math.floor(steps.length * share));
+  // A power of two, so that what one thinning keeps lines up with the next.
+  const stride = 2 ** Math.ceil(Math.log2((steps[newest] - steps[first]) / (steps.length * 0.25)));
+  const opensStride = (/** @type {number} */ i) => Math.floor(steps[i] / stride) > Math.floor(steps[i - 1] / stride);
+  return steps.map((_, i) => i <= first || i >= newest || opensStride(i));
+}
+
+/**
+ * @template {{step: number}} T
  * @param {T[]} items
  */
-const thinned = (items) => items.filter((_, i) => i % 2 === 0 || i > items.length * 0.75);
+function thinned(items) {
+  const steps = [...new Set(items.map(({ step }) => step))];
+  const worth = worthKeeping(steps);
+  const kept = new Set(steps.filter((_, i) => worth[i]));
+  return items.filter(({ step }) => kept.has(step));
+}
 
 export class Run {
   /** @type {Start | undefined} */
@@ -66,6 +82,20 @@ export class Run {
 
   get lastStep() {
     return this.frames.at(-1)?.step ?? 0;
+  }
+
+  /** Whether endless training has a next segment, or the rest of one that was stopped. */
+  get canGoOn() {
+    return !this.loading && (!this.end || (this.end.reason === "finished" && this.end.step > 0));
+  }
+
+  /**
+   * Receives the segment after the latest checkpoint.
+   * @param {Json} extra
+   * @param {() => void} arrived
+   */
+  goOn(extra, arrived) {
+    return this.receive({ ...this.wayTo(this.lastStep + 1), ...extra }, arrived);
   }
 
   /**
@@ -132,13 +162,12 @@ export class Run {
   /** Keeps endless training within bounds. Whatever is dropped can be fetched again. */
   #forget() {
     if (this.checkpoints.length < 2) return;
-    if (this.frames.length > MOST_FRAMES) {
-      const steps = new Set(thinned([...new Set(this.frames.map((frame) => frame.step))]));
-      this.frames = this.frames.filter((frame) => steps.has(frame.step));
-    }
+    if (this.frames.length > MOST_FRAMES) this.frames = thinned(this.frames);
     if (this.checkpoints.length > MOST_CHECKPOINTS) this.checkpoints = thinned(this.checkpoints);
     for (const curve of this.series.values()) {
-      if (curve.at.length > MOST_VALUES) Object.assign(curve, { at: thinned(curve.at), values: thinned(curve.values) });
+      if (curve.at.length <= MOST_VALUES) continue;
+      const worth = worthKeeping(curve.at);
+      [curve.at, curve.values] = [curve.at, curve.values].map((numbers) => numbers.filter((_, i) => worth[i]));
     }
   }
 
@@ -153,13 +182,11 @@ export class Run {
    */
   wayTo(step) {
     const resume = this.checkpoints.findLast((checkpoint) => checkpoint.step < step);
-    // Checkpoints may have been thinned, so the segment is made long enough.
-    const next = this.checkpoints.find((checkpoint) => checkpoint.step >= step);
-    const length = this.checkpoints[0]?.step ?? 0;
     if (!resume) return {};
-    return next && next.step - resume.step > length
-      ? { resume, params: { ...this.request.params, iterations: next.step - resume.step } }
-      : { resume };
+    // Checkpoints may have been thinned, so the way may be several segments long.
+    const length = this.checkpoints[0].step;
+    const iterations = length * Math.ceil((step - resume.step) / length);
+    return iterations > length ? { resume, params: { ...this.request.params, iterations } } : { resume };
   }
 
   /**

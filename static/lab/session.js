@@ -6,6 +6,8 @@ import { Run } from "./run.js";
 
 /** While a control is dragged, an answer gets this long to arrive before a newer request replaces it. */
 const PATIENCE = 300;
+/** Frames for each segment on the way to a late step. */
+const CATCHING_UP = 10;
 
 /**
  * @typedef {object} How
@@ -32,6 +34,8 @@ export class Session extends EventTarget {
   #queued;
   #liveSince = 0;
   #wasPlaying = false;
+  /** @type {RunRequest | undefined} the request as it was, while a control is dragged in endless training */
+  #beforeDrag;
   /** @type {{run: Run, step: number, result: Promise<Json>} | undefined} */
   #asked;
 
@@ -85,10 +89,17 @@ export class Session extends EventTarget {
     const names = Object.keys(patch);
     const midRun = this.continuing || (this.lab.endless && this.player.step > 0);
     if (midRun && !how.then && names.every((name) => this.control(name).live)) return this.continueWith(patch, how);
-    const params = { ...this.request.params, ...patch };
-    for (const name of names) if (params[name] === this.lab.params.properties[name]?.default) delete params[name];
     const changes = names.every((name) => name === "iterations") ? this.request.changes : undefined;
+    const params = { ...(changes ? this.request.params : this.#paramsAfresh()), ...patch };
+    for (const name of names) if (params[name] === this.lab.params.properties[name]?.default) delete params[name];
     this.load({ ...this.request, params, changes }, how);
+  }
+
+  /** The parameters to start again with. In endless training every setting is made mid-run, so those are kept. */
+  #paramsAfresh() {
+    const changes = (this.lab.endless && this.request.changes) || [];
+    const settings = changes.flatMap(({ params }) => Object.entries(params ?? {}));
+    return { ...this.request.params, ...Object.fromEntries(settings.filter(([name]) => !this.control(name).hidden)) };
   }
 
   /**
@@ -98,9 +109,14 @@ export class Session extends EventTarget {
    */
   continueWith(patch, how = {}) {
     const { step } = this.player;
-    const earlier = (this.request.changes ?? []).filter((change) => change.step < step);
-    const params = { ...this.request.changes?.find((change) => change.step === step)?.params, ...patch };
-    this.load({ ...this.request, changes: [...earlier, { step, params }] }, { ...how, from: step });
+    const before = this.#beforeDrag ?? this.request;
+    const earlier = (before.changes ?? []).filter((change) => change.step < step);
+    const params = { ...before.changes?.find((change) => change.step === step)?.params, ...patch };
+    const request = { ...before, changes: [...earlier, { step, params }] };
+    if (!how.live || !this.lab.endless) return this.load(request, { ...how, from: step });
+    // Endless training has no last picture to preview, so it plays on until the control is let go.
+    [this.#beforeDrag, this.request] = [before, request];
+    this.fire("request");
   }
 
   /**
@@ -109,7 +125,7 @@ export class Session extends EventTarget {
    * @param {How} [how]
    */
   setData(data, how = { then: "play" }) {
-    const params = Object.entries(this.request.params).filter(([name]) => !this.control(name).follows_data);
+    const params = Object.entries(this.#paramsAfresh()).filter(([name]) => !this.control(name).follows_data);
     this.load({ data, params: Object.fromEntries(params), seed: this.request.seed }, how);
   }
 
@@ -119,6 +135,7 @@ export class Session extends EventTarget {
    */
   load(request, how = {}) {
     this.request = request;
+    this.#beforeDrag = undefined;
     this.fire("request");
     this.#wasPlaying ||= this.player.playing;
     if (this.player.playing) {
@@ -182,8 +199,8 @@ export class Session extends EventTarget {
     try {
       await run.receive(extra, arrived);
       // A link may point past the first segment of endless training.
-      while (this.lab.endless && !live && time < Infinity && run.lastStep < step && this.#canExtend(run)) {
-        await run.receive({ resume: run.end?.checkpoint, keep: [step], max_frames: 10 }, arrived);
+      while (this.lab.endless && !live && time < Infinity && run.lastStep < step && run.canGoOn) {
+        await run.goOn({ keep: [step], max_frames: CATCHING_UP }, arrived);
       }
     } catch (error) {
       if (wasAborted(error)) return;
@@ -200,14 +217,15 @@ export class Session extends EventTarget {
    * @param {boolean} play
    * @param {How} how
    */
-  #show(run, time, play, { live, restored }) {
+  #show(run, time, play, { live, restored, from }) {
     this.pending = this.problem = undefined;
     this.player.runs[0] = run;
     this.player.time = time;
     this.fire("run");
     this.fire("problem");
     if (!live && !restored) this.fire("commit");
-    if (play) this.player.start();
+    if (play && this.lab.endless && from !== undefined) this.player.play();
+    else if (play) this.player.start();
   }
 
   /** @param {Run} run */
@@ -218,16 +236,11 @@ export class Session extends EventTarget {
     if (!run.loading && !this.#liveSince) this.player.settle();
   }
 
-  /** @param {Run} run */
-  #canExtend(run) {
-    return !run.loading && run.end?.reason === "finished" && run.end.step > 0 && run.end.checkpoint;
-  }
-
   /** Asks for the next segment of endless training. */
   extend() {
     for (const run of this.player.runs) {
-      if (this.pending || this.problem || !this.#canExtend(run) || run.lastStep > this.player.lastStep) continue;
-      run.receive({ resume: run.end?.checkpoint }, () => this.#progress(run)).catch((error) => this.fail(error));
+      if (this.pending || this.problem || !run.canGoOn) continue;
+      run.goOn({}, () => this.#progress(run)).catch((error) => this.fail(error));
     }
   }
 

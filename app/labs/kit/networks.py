@@ -57,6 +57,12 @@ def classes_of(h: Matrix) -> Array:
     return np.asarray(h[:, 0] >= 0.5 if h.shape[1] == 1 else h.argmax(axis=1), dtype=np.intp)
 
 
+def loss_latex(net: Network) -> str:
+    if net.loss == "squared":
+        return r"\frac{1}{2m} \sum (h - y)^2"
+    return r"-\frac{1}{m} \sum [y \log h + (1 - y) \log (1 - h)]"
+
+
 def shapes_text(shapes: Sequence[Sequence[int]]) -> str:
     return ", ".join("×".join(map(str, shape)) for shape in shapes[:8])
 

@@ -1,0 +1,62 @@
+"""A table as the network sees it, and how well some weights do on it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.features import learn_scaling, no_scaling
+from algorithms.network import ACTIVATIONS, Network, forward, mean_loss, reshape
+from app.datasets.dataset import Dataset, Rows
+from app.errors import Refusal
+from app.labs.kit.networks import classes_of, targets
+from app.labs.neural_network.inputs import usable_terms, with_terms
+from app.labs.neural_network.params import NetworkParams
+
+
+class Split(NamedTuple):
+    rows: Rows
+    X: Matrix
+    Y: Matrix
+
+
+class Score(NamedTuple):
+    loss: float
+    z: Matrix
+    """Of the outputs."""
+
+
+class Problem:
+    def __init__(self, data: Dataset, params: NetworkParams) -> None:
+        self.data = data
+        X, y, classes = data.train.X, data.train.labels, len(data.classes or [])
+        self.terms = usable_terms(params.inputs, X.shape[1])
+        if not self.terms and X.shape[1] <= 2:
+            raise Refusal("params.inputs", "The network needs at least one input that this data has.")
+        self.scaling = learn_scaling(X, alike=data.image is not None) if params.scale else no_scaling(X.shape[1])
+        self.target = learn_scaling(y[:, None]) if params.scale and not classes else no_scaling(1)
+        self.outputs = classes if classes > 2 else 1
+        self.train = self.split(data.train)
+        self.test = self.split(data.test) if data.test and data.test.y is not None else None
+        sizes = (self.train.X.shape[1], *params.hidden, self.outputs)
+        if classes:
+            self.net = Network(sizes, params.activation, "sigmoid", params.loss, params.penalty)
+        else:
+            self.net = Network(sizes, params.activation, "linear", "squared", params.penalty)
+        self.unit = float(self.target.sigma[0]) ** 2
+        """Turns a loss into the target's own units."""
+
+    def inputs(self, X: Matrix) -> Matrix:
+        return with_terms(self.scaling.apply(X), self.terms)
+
+    def split(self, rows: Rows) -> Split:
+        return Split(rows, self.inputs(rows.X), self.target.apply(targets(rows.labels, self.outputs)))
+
+    def score(self, theta: Vector, split: Split) -> Score:
+        z = forward(self.net, reshape(self.net, theta), split.X)[0][-1]
+        return Score(mean_loss(self.net, z, split.Y), z)
+
+    def accuracy(self, score: Score | None, split: Split | None) -> float | None:
+        if not (self.data.classes and score and split):
+            return None
+        return np.count_nonzero(classes_of(ACTIVATIONS["sigmoid"].g(score.z)) == split.rows.y) / len(split.X)
