@@ -38,7 +38,7 @@ def pinwheel(random: Generator, m: int, noise: float) -> Rows:
     return jittered(polar(radius, 2.8 * radius + np.pi / 2 * y), y, random, noise)
 
 
-@synthetic("xor-corners", "Exclusive or, at the four corners", size=4, noise=0)
+@synthetic("xor-corners", "Exclusive or, at the four corners", size=4, noise=0.03)
 def xor_corners(random: Generator, m: int, noise: float) -> Rows:
     corners = np.array([[0, 1], [1, 0], [1, 1], [0, 0]])[random.permutation(dealt(m, 4))]
     return jittered(corners.astype(float), corners[:, 0] ^ corners[:, 1], random, noise)
