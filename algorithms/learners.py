@@ -20,6 +20,8 @@ T = TypeVar("T")
 Work: TypeAlias = Generator[None, None, T]
 
 MOST_STEPS = 200
+MOST_NEWTON_STEPS = 40
+"""Newton needs more only where classes can be separated, so that there is no minimum to reach."""
 MOST_NEWTON_TERMS = 120
 """Beyond this, forming H costs more than the many cheap steps of L-BFGS."""
 SETTLED = 1e-9
@@ -105,9 +107,10 @@ def learn(learner: Learner, examples: Examples) -> Work[Fit]:
         return (yield from _learn_network(learner, X[:, 1:], learner.targets(y)))
     ends = []
     for column in learner.targets(y).T:
-        narrow = learner.terms <= MOST_NEWTON_TERMS
-        steps = newton(X, column, lam) if narrow else minimise(log_loss(X, column, lam), np.zeros(len(X.T)), "lbfgs")
-        ends.append((yield from _last_of(steps)))
+        if learner.terms <= MOST_NEWTON_TERMS:
+            ends.append((yield from _last_of(newton(X, column, lam), MOST_NEWTON_STEPS)))
+        else:
+            ends.append((yield from _last_of(minimise(log_loss(X, column, lam), np.zeros(learner.terms), "lbfgs"))))
     return Fit(learner, [np.array([theta for theta, _ in ends])], all(settled for _, settled in ends))
 
 
@@ -122,11 +125,11 @@ def _learn_network(learner: Learner, X: Matrix, Y: Matrix) -> Work[Fit]:
     return Fit(learner, [first, last], settled)
 
 
-def _last_of(steps: Iterator[Step]) -> Work[tuple[Vector, bool]]:
+def _last_of(steps: Iterator[Step], most: int = MOST_STEPS) -> Work[tuple[Vector, bool]]:
     last = next(steps)
     for count, step in enumerate(steps, 1):
         settled, last = last.cost - step.cost < SETTLED * max(step.cost, 1e-3), step
-        if settled or count == MOST_STEPS:
+        if settled or count == most:
             return last.theta, settled
         yield None
     return last.theta, True

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.learners import MOST_STEPS, attempt, learn, losses
+from algorithms.learners import attempt, learn, losses
 from algorithms.model_selection import choose, decompose, sweep, verdict
 from app.datasets.renewable import RenewableDataset
 from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Shown
@@ -17,7 +17,7 @@ from app.errors import Refusal
 from app.labs.bias_variance.pictures import Pictures
 from app.labs.bias_variance.plan import BiasVarianceParams, Plan
 from app.labs.bias_variance.study import PROBES, State, Study
-from app.labs.kit.judging import FittedModel, error_latex, error_text, three_ways, validation_of
+from app.labs.kit.judging import FittedModel, cut_short, error_latex, error_text, three_ways, validation_of
 from app.labs.kit.words import counted, number, percent
 from app.schema import Shape
 
@@ -169,6 +169,7 @@ class BiasVariance(Experiment[RenewableDataset, BiasVarianceParams, State]):
         if state.verdicts:
             means = over_splits(state)
             numbers["test_error"] = state.verdicts[0].test_error
+            numbers["splits"] = dict(means)
             figures["test"] = self._text(state.verdicts[0].test_error)
             figures["optimism"] = self._text(means.test_error - means.validation_error)
         return Shown(numbers, self._caption(state), self.pictures.at(state, resolution), figures)
@@ -227,8 +228,8 @@ class BiasVariance(Experiment[RenewableDataset, BiasVarianceParams, State]):
             fix = {"splits": 100} if self.data.test and self.study.learners[0].least_squares else None
             notes.append(Note(text=text, fix=fix, label="Try 100 splits"))
         if unsettled := sum(not trial.fit.settled for trial in state.trials):
-            text = f"{unsettled} of the models were still improving when their training stopped at {MOST_STEPS} steps."
-            notes.append(Note(text=text))
+            shared = self.params.lam if len(self.plan.lambdas) == 1 and not self.params.lambdas else None
+            notes.append(cut_short(counted(unsettled, "model"), shared))
         return notes
 
     def _at_the_edge(self, state: State) -> Note | None:

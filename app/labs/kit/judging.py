@@ -11,6 +11,7 @@ from algorithms.arrays import Array, Matrix
 from algorithms.features import term_count
 from algorithms.learners import Examples, Fit, Learner, Work, gather
 from app.datasets.dataset import Dataset, Label, Rows
+from app.engine.messages import Note
 from app.engine.model import Model
 from app.engine.params import knob
 from app.errors import Refusal
@@ -23,6 +24,10 @@ MOST_REGRESSION_TERMS = 600
 """Beyond this, one normal equation would hold a worker for too long."""
 
 ValidationShare = Annotated[float, knob(0.2, "Share for validation", group="Data", ge=0.01, le=0.45, advanced=True)]
+Penalty = Annotated[
+    float,
+    knob(0, "Regularisation", symbol="λ", group="Model", alias="lambda", ge=0, le=1e12, slider=(1e-3, 1e3), log=True),
+]
 TestShare = Annotated[float, knob(0.2, "Share for testing", group="Data", ge=0, le=0.45, advanced=True)]
 
 
@@ -65,6 +70,14 @@ def error_text(data: Dataset, error: float) -> str:
 
 def error_latex(data: Dataset) -> str:
     return r"\frac{1}{m} \sum [\hat{y} \neq y]" if data.classes else r"\frac{1}{2m} \sum (h - y)^2"
+
+
+def cut_short(which: str, lam: float | None) -> Note:
+    """For models whose training met its limit of steps. `lam` is their penalty, if they share one."""
+    text = f"Training stopped at its limit of steps with the cost of {which} still falling."
+    if lam != 0:
+        return Note(text=text)
+    return Note(text=f"{text} With no penalty it may have no minimum.", fix={"lambda": 0.1}, label="Use λ = 0.1")
 
 
 class Inputs:

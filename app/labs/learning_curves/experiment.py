@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.features import term_count
-from algorithms.learners import MOST_STEPS, attempt, gather, guessing_error, losses
+from algorithms.learners import attempt, gather, guessing_error, losses
 from algorithms.learning_curves import diagnose, learning_curve, shortfalls
 from app.datasets.renewable import RenewableDataset
 from app.engine.experiment import Experiment, Outcome, Recipe, Shown
@@ -15,7 +15,7 @@ from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import View
 from app.errors import Refusal
-from app.labs.kit.judging import FittedModel, error_latex, error_text, three_ways, too_wide, validation_of
+from app.labs.kit.judging import FittedModel, cut_short, error_latex, error_text, three_ways, too_wide, validation_of
 from app.labs.kit.words import counted
 from app.labs.learning_curves.pictures import Pictures, State
 from app.labs.learning_curves.reading import Reading, growing, read, usual_target
@@ -160,9 +160,7 @@ class LearningCurves(Experiment[RenewableDataset, LearningParams, State]):
             text = f"The target error of {self._text(self.target)} is {self.target_source}. Set your own."
             notes.append(Note(text=text))
         if not all(trial.fit.settled for trial in state.curves.trials):
-            notes.append(
-                Note(text=f"The last fit was still improving when its training stopped at {MOST_STEPS} steps.")
-            )
+            notes.append(cut_short("the last fit", None if self.on_trial else self.params.lam))
         return notes
 
     def recipe(self, outcome: Outcome[State]) -> Recipe:

@@ -17,7 +17,7 @@ from app.datasets.renewable import RenewableDataset
 from app.engine.params import Params, knob
 from app.errors import Refusal
 from app.labs.kit.design import Degree, Scale
-from app.labs.kit.judging import Inputs, TestShare, ValidationShare, validation_of
+from app.labs.kit.judging import Inputs, Penalty, TestShare, ValidationShare, validation_of
 from app.labs.kit.words import counted
 
 RemedyName = Literal[
@@ -44,9 +44,7 @@ class LearningParams(Params):
     """Where the curves end. Left empty, at all the training rows. A synthetic set generates more if it must."""
     degree: Degree
     """Add every product of the features up to this degree."""
-    lam: float = knob(
-        0, "Regularisation", symbol="λ", group="Model", alias="lambda", ge=0, le=1e12, slider=(1e-3, 1e3), log=True
-    )
+    lam: Penalty
     """The penalty on large θ₁ … θₙ. It is left out of both errors."""
     features: int | None = knob(None, "Features used", group="Model", ge=1, le=2000, slider=(1, 30), follows_data=True)
     """Use only this many columns: those most correlated with the target on the training rows. Left empty, all."""
@@ -83,10 +81,11 @@ class LearningParams(Params):
         if not self.shuffle:
             return 1
         m, K = max(self.last_size(data), len(data.train.X)), len(data.classes or [])
-        cells = m * max(term_count(self.used_features(data), self.degree) + 1, len(data.columns))
-        # A classifier is trained by iteration, once for each class beyond two.
-        most, effort = (20, 1) if not K else (10, 20) if K == 2 else (4, 20 * K)
-        return self.repeats or min(max(QUICK_WORK // (cells * effort), 1), most)
+        terms = term_count(self.used_features(data), self.degree) + 1
+        cells = m * max(terms, len(data.columns))
+        # A classifier is trained by iteration, once for each class beyond two. A normal equation costs terms³.
+        most, work = (20, cells + terms**3 // 4) if not K else (10, 20 * cells) if K == 2 else (4, 20 * K * cells)
+        return self.repeats or min(max(QUICK_WORK // work, 1), most)
 
 
 class Deal(NamedTuple):

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from algorithms.arrays import Array
-from algorithms.learners import MOST_STEPS
 from algorithms.metrics import Counts, Sweep, sweep_thresholds
 from app.datasets.dataset import Dataset, Label
 from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Shown
@@ -16,7 +15,7 @@ from app.engine.messages import Note
 from app.engine.views import View
 from app.errors import Refusal
 from app.labs.kit.design import checked_terms, design_bytes
-from app.labs.kit.judging import FittedModel, Inputs
+from app.labs.kit.judging import FittedModel, Inputs, cut_short
 from app.labs.kit.words import counted, number, percent
 from app.labs.skewed_classes.judgement import Judgement, Measures, judgement, measures
 from app.labs.skewed_classes.pictures import Pictures, class_name, thresholds_tried
@@ -172,9 +171,7 @@ class SkewedClasses(Experiment[Dataset, SkewedParams, State]):
             text = f"With {counted(positives, 'positive')} among the validation rows, recall and F₁ are rough guesses."
             notes.append(Note(text=text))
         if not self.scored.fit.settled:
-            notes.append(
-                Note(text=f"The classifier was still improving when its training stopped at {MOST_STEPS} steps.")
-            )
+            notes.append(cut_short("the classifier", self.params.lam))
         return notes
 
     def recipe(self, outcome: Outcome[State]) -> Recipe:

@@ -107,6 +107,7 @@ class Pictures:
             Bars(at=self.centres, size=-self.bars[0], width=width, color=0, name=no),
             Bars(id="unflagged", size=[self.top - self.bottom], base=self.bottom, color="paper", opacity=0.55),
             Rule(y=0, dash=False, color="muted"),
+            Rule(x=self._place(self.scored.kept), color="muted", name="threshold to keep"),
             Rule(id="cut", dash=False, width=2.5, color="model"),
             Points(id="handle", y=[0], size=7, color="model", outline="paper"),
             Text(id="left", x=[self.low] * 2, y=corners, size=14, align="left", shift=(8, 0)),
@@ -144,10 +145,11 @@ class Pictures:
         x = replace(chance_axis(self.low, self.high, room=4.5), title="threshold")
         return Plot(id="measures", title="F₁", slot="top", x=x, y=Axis("", scores.UNIT), layers=layers)
 
+    def _place(self, threshold: float) -> float:
+        return min(max(float(logit(threshold)), self.low), self.high)
+
     def at(self, threshold: float, counts: Counts) -> Picture:
-        z = float(logit(threshold))
-        cut = self.high if threshold > 1 else min(max(z, self.low), self.high)
-        every = self.scored.sweep.counts
+        cut, every = self._place(threshold), self.scored.sweep.counts
         compared = [_measures(one) for one in (every.take(0), every.take(-1), counts)]
         return {
             **scores.confusion_picture(scores.as_confusion(counts)),
@@ -158,7 +160,7 @@ class Pictures:
             "handle": {"x": [cut]},
             "left": {"text": [f"{counts.fn:,} missed", f"{counts.tn:,} rightly cleared"]},
             "right": {"text": [f"{counts.tp:,} caught", counted(int(counts.fp), "false alarm")]},
-            "boundary": self.grid.contours(self.field, [z] if 0 < threshold <= 1 else []),
+            "boundary": self.grid.contours(self.field, [float(logit(threshold))] if 0 < threshold <= 1 else []),
             "baselines": {"cells": list(zip(*compared, strict=True)), "marked": [[-1, 2]]},
         }
 
