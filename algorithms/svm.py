@@ -55,6 +55,12 @@ def smo(K: Gram, y: Vector, C: float, start: tuple[Vector, Vector] | None = None
         can_fall[j], can_rise[j] = y[j] if move < room_j else np.inf, y[j]
 
 
+def within(C: float, beta: Vector, scores: Vector) -> tuple[Vector, Vector]:
+    """A start for `smo` from a step under another C. All β shrink alike, if need be, which keeps their sum at 0."""
+    shrink = C / max(np.abs(beta).max(), C)
+    return (beta * shrink).clip(-C, C), scores * shrink
+
+
 def hinge(z: Array) -> Array:
     """cost₁(z) = max(0, 1 − z). cost₀(z) is its mirror image, hinge(−z)."""
     cost: Array = np.maximum(1 - z, 0)

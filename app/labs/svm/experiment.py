@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Vector
 from algorithms.kernels import CACHE_BYTES, Kernel, gram
-from algorithms.svm import objectives, smo
+from algorithms.svm import objectives, smo, within
 from app.datasets.dataset import Dataset
 from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Saved, Shown
 from app.engine.listing import Listing
@@ -72,10 +72,7 @@ class Svm(Experiment[Dataset, SvmParams, Machine]):
     def resume(self, saved: Saved) -> Iterator[Machine]:
         if self.search:
             raise Refusal("changes", "Nothing can change during a search.")
-        # Under a smaller C all β shrink alike, which keeps their sum at 0.
-        C = self.params.C
-        shrink = C / max(np.abs(saved["beta"]).max(), C)
-        return self._training(((saved["beta"] * shrink).clip(-C, C), saved["scores"] * shrink))
+        return self._training(within(self.params.C, **saved))
 
     def phase(self, state: Machine) -> Phase:
         if state.errors is None:

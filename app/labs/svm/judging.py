@@ -75,7 +75,7 @@ class Judging:
         sizes = np.bincount(bins + BINS * self.labels, minlength=2 * BINS).reshape(2, BINS)
         return {
             **scores.confusion_picture(scores.as_confusion(counts)),
-            **{id: part for id, part in scores.curves_picture(sweep).items() if id.startswith("roc")},
+            **scores.roc_picture(sweep),
             "roc-marker": scores.threshold_picture(counts)["roc-marker"],
             **{f"scores-{y}": {"size": sizes[y].tolist()} for y in (0, 1)},
             "on-hinge": {"x": f[self.few], "y": hinge(f[self.few] * self.problem.y[self.few])},

@@ -12,6 +12,7 @@ from algorithms.svm import Objectives, Step
 from app.datasets.dataset import Dataset, Rows
 from app.errors import Refusal
 from app.labs.kit.plane import Plane
+from app.labs.kit.spans import shares, spans
 from app.labs.svm.shapes import SvmParams
 
 
@@ -59,11 +60,8 @@ class Problem:
             # Distances do not change when the data is centred, but they lose fewer digits.
             plain = no_scaling(len(self.scaling.mu))
             self.scaling = plain._replace(mu=self.scaling.mu) if params.kernel == "gaussian" else plain
-        labelled = {name: rows for name, rows in data.splits.items() if rows.y is not None}
-        self.X = self.scaling.apply(np.concatenate([rows.X for rows in labelled.values()]))
-        self.labels = data.every_label
-        ends = np.cumsum([len(rows.X) for rows in labelled.values()]).tolist()
-        self.splits = {name: slice(*span) for name, *span in zip(labelled, [0, *ends[:-1]], ends, strict=True)}
+        self.labels, self.splits = data.every_label, spans(data)
+        self.X = self.scaling.apply(np.concatenate([data.splits[name].X for name in self.splits]))
         self.judged = "validation" if params.search else list(self.splits)[-1]
         """The rows that the ROC curve and the confusion matrix are about."""
         self.typical_sigma = float(f"{max(typical_sigma(self.X[: len(self.y)]), 1e-100):.2g}")
@@ -83,8 +81,7 @@ class Problem:
 
     def accuracies(self, machine: Machine, threshold: float) -> dict[str, float]:
         """For each split, the share of its rows that are right."""
-        right = (machine.f >= threshold) == self.labels
-        return {name: np.count_nonzero(right[rows]) / len(right[rows]) for name, rows in self.splits.items()}
+        return shares((machine.f >= threshold) == self.labels, self.splits)
 
     def landmarks(self, machine: Machine) -> tuple[Matrix, Vector]:
         """The support vectors and their β. Under a linear kernel they add up to one, which is θ."""

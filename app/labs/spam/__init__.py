@@ -1,0 +1,51 @@
+"""A spam filter, from the mail to the verdict."""
+
+from app.datasets.mails import Texts
+from app.engine.lab import Action, Lab, preset
+from app.labs.spam.experiment import Spam
+from app.labs.spam.reading import Explanation, Mail, SpamModel, explain
+from app.labs.spam.shapes import SpamParams, SpamResult
+
+LAB = Lab(
+    id="spam",
+    title="A spam filter",
+    week=7,
+    order=1,
+    summary="Turn mail into numbers, see which words give spam away, and learn from the mistakes.",
+    data=Texts(),
+    params=SpamParams,
+    experiment=Spam,
+    result=SpamResult,
+    model=SpamModel,
+    actions={"explain": Action(explain, Mail, Explanation)},
+    metric="validation_accuracy",
+    pace=6,
+    max_frames=50,
+    presets=[
+        preset(
+            "logistic",
+            "Logistic regression",
+            "On the same vectors it makes about as many mistakes as the SVM: the features matter more than the model.",
+            classifier="logistic",
+        ),
+        preset(
+            "few-words",
+            "Too few words",
+            "The fifty commonest words are in spam and wanted mail alike, and the mistakes more than treble.",
+            vocabulary=50,
+            classifier="logistic",
+        ),
+        preset(
+            "style",
+            "Marks of style",
+            "Mails with HTML or capitals are wrong twice as often, yet features for them mend only a mail or two.",
+            marks=True,
+        ),
+        preset(
+            "no-stemming",
+            "Without stemming",
+            "Whole words change the validation error by a few mails, too few to tell from luck.",
+            stemming=False,
+        ),
+    ],
+)

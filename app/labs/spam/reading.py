@@ -1,0 +1,131 @@
+"""The trained filter as JSON, and what it makes of one mail."""
+
+from collections.abc import Sequence
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from algorithms.arrays import Array, Matrix, Vector
+from algorithms.logistic_regression import sigmoid
+from algorithms.text import MARKS, PLACEHOLDERS, marks_of, normalise, words_of
+from app.datasets.dataset import Label
+from app.datasets.mail_text import MOST_CHARACTERS, readable, stem, tokens_of
+from app.engine.model import Answers, Model
+from app.engine.params import Number
+from app.errors import Refusal
+from app.labs.spam.shapes import MOST_TERMS, Term, Weighted
+from app.schema import Shape
+
+MOST_ASKED = 1000
+MOST_ASKED_TEXT = 1_000_000
+MOST_SHOWN_WORDS = 400
+
+
+class Switches(Shape):
+    """Which features are on."""
+
+    stemming: bool
+    placeholders: bool
+    marks: bool
+
+    def term(self, token: str) -> str | None:
+        """What a token counts as, if anything."""
+        if (token in MARKS and not self.marks) or (token in PLACEHOLDERS and not self.placeholders):
+            return None
+        return stem(token) if self.stemming else token
+
+
+class SpamModel(Model):
+    """A row to predict is a list of one text. The answer is its score for an SVM, and otherwise its chance."""
+
+    classes: list[Label] = Field(min_length=2, max_length=2)
+    classifier: Literal["svm", "logistic"]
+    switches: Switches
+    vocabulary: list[Term] = Field(max_length=MOST_TERMS)
+    weights: list[Number]
+    bias: Number
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if len(self.weights) != len(self.vocabulary):
+            raise ValueError("each term of the vocabulary needs one weight")
+        return self
+
+    def vectors(self, texts: Sequence[str]) -> Matrix:
+        places: dict[str | None, int] = {term: j for j, term in enumerate(self.vocabulary)}
+        X = np.zeros((len(texts), len(self.vocabulary)))
+        for x, text in zip(X, texts, strict=True):
+            x[[places[term] for term in map(self.switches.term, tokens_of(text)) if term in places]] = 1
+        return X
+
+    def outputs(self, X: Matrix) -> Vector:
+        scores = X @ self.weights + self.bias
+        return scores if self.classifier == "svm" else sigmoid(scores)
+
+    def labels(self, outputs: Array) -> list[Label]:
+        return [self.classes[int(output > (0 if self.classifier == "svm" else 0.5))] for output in outputs]
+
+    def answer(self, rows: Sequence[Sequence[float | str]], field: str) -> Answers:
+        if any(len(row) != 1 for row in rows):
+            raise Refusal(field, "Each row must be a list of one text.")
+        texts = [str(text) for (text,) in rows]
+        if len(texts) > MOST_ASKED or sum(map(len, texts)) > MOST_ASKED_TEXT:
+            raise Refusal(field, f"Ask about at most {MOST_ASKED:,} texts and {MOST_ASKED_TEXT:,} characters at once.")
+        outputs = self.outputs(self.vectors(texts))
+        return Answers(predictions=outputs.tolist(), predicted_labels=self.labels(outputs))
+
+
+class Mail(Shape):
+    model: SpamModel
+    """The `model` of a run's result."""
+    text: str = Field(max_length=MOST_CHARACTERS)
+    """The mail, with or without its headers."""
+
+
+class Word(Shape):
+    word: str
+    term: str | None
+    """Its stem; null if its kind of feature is switched off."""
+    weight: float | None
+    """Null if the term is not in the vocabulary."""
+
+
+class Explanation(Shape):
+    normalised: str
+    words: list[Word]
+    """The first 400 in order, then the marks of style."""
+    word_count: int
+    ones: list[int]
+    """Where the feature vector is 1, counted from 0."""
+    pulls: list[Weighted]
+    """The weight of each of those terms, the highest first."""
+    sums: tuple[float, float]
+    """Of the negative and of the positive pulls."""
+    score: float
+    """The bias and those two sums."""
+    chance: float | None
+    """Of the second class, from logistic regression."""
+    label: Label
+
+
+def explain(mail: Mail) -> Explanation:
+    """Show each stage from a mail to its verdict, and how hard each word pulls."""
+    model, text = mail.model, readable(mail.text)
+    weights = dict(zip(model.vocabulary, model.weights, strict=True))
+    words = words_of(normalised := normalise(text))
+    terms = [(word, model.switches.term(word)) for word in [*words[:MOST_SHOWN_WORDS], *marks_of(text)]]
+    X = model.vectors([mail.text])
+    ones, output = np.flatnonzero(X), model.outputs(X)
+    pulls = np.array(model.weights)[ones]
+    return Explanation(
+        normalised=normalised,
+        words=[Word(word=word, term=term, weight=weights.get(term or "")) for word, term in terms],
+        word_count=len(words),
+        ones=ones.tolist(),
+        pulls=[Weighted(term=model.vocabulary[j], weight=model.weights[j]) for j in ones[np.argsort(-pulls)]],
+        sums=(pulls[pulls < 0].sum(), pulls[pulls > 0].sum()),
+        score=pulls.sum() + model.bias,
+        chance=None if model.classifier == "svm" else output[0],
+        label=model.labels(output)[0],
+    )

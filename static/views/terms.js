@@ -1,0 +1,37 @@
+// What the spam filter's two views share: the filter at a step, and its words coloured by their pull.
+
+import { addStyles } from "../lab/dom.js";
+import { format } from "../lab/format.js";
+
+addStyles("terms.css", import.meta.url);
+
+/**
+ * The model at the shown step. Its weights come with each frame, and the rest once.
+ * @param {Scene} scene
+ * @returns {Json}
+ */
+export function filterAt({ run, frame }) {
+  /** @type {number[]} */
+  const weights = Array.from(frame?.picture.mail.weights);
+  const { model } = run.start?.views.find(({ id }) => id === "mail")?.options ?? {};
+  return { ...model, weights, bias: frame?.state.bias };
+}
+
+/** @param {Json} model */
+export const strongest = ({ weights }) => Math.max(...weights.map(Math.abs)) || 1;
+
+/** @param {number} value */
+export const signed = (value) => (value > 0 ? "+" : "") + format(value, 2);
+
+/**
+ * Shades a word by its class, and underlines it if it pulls towards the second.
+ * @template {HTMLElement} E
+ * @param {E} element
+ * @param {number} weight
+ * @param {number} most
+ */
+export function pulled(element, weight, most) {
+  element.classList.add("term", weight > 0 ? "up" : "down");
+  element.style.setProperty("--pull", `${Math.round(6 + (54 * Math.abs(weight)) / most)}%`);
+  return element;
+}
