@@ -77,8 +77,10 @@ def gather(learner: Learner, X: Matrix, y: Array, earlier: Examples | None = Non
         return Examples(np.concatenate([X0, X]) if m0 else X, np.concatenate([y0, y]), m0 + len(y))
     R, block = np.column_stack([X0, y0]), max(BLOCK_CELLS // X.shape[1], 2 * X.shape[1])
     for start in range(0, len(y), block):
-        rows = np.column_stack([X[start : start + block], y[start : start + block]])
-        R = np.asarray(np.linalg.qr(np.concatenate([R, rows]), mode="r"))
+        new = slice(start, start + block)
+        A = np.empty((len(R) + len(y[new]), R.shape[1]), order="F")
+        A[: len(R)], A[len(R) :, :-1], A[len(R) :, -1] = R, X[new], y[new]
+        R = np.asarray(np.linalg.qr(A, mode="r"))
         yield None
     return Examples(R[:, :-1], R[:, -1], m0 + len(y))
 

@@ -1,6 +1,8 @@
 """Learning curves on one request."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import View
 from app.errors import Refusal
-from app.labs.kit.judging import FittedModel, cut_short, error_latex, error_text, three_ways, too_wide, validation_of
+from app.labs.kit.judging import FittedModel, cut_short, error_latex, error_text, three_ways, too_wide
 from app.labs.kit.words import counted
 from app.labs.learning_curves.pictures import Pictures, State
 from app.labs.learning_curves.reading import Reading, growing, read, usual_target
@@ -54,16 +56,18 @@ class LearningCurves(Experiment[RenewableDataset, LearningParams, State]):
 
     @classmethod
     def memory(cls, data: RenewableDataset, params: LearningParams) -> float:
-        data = three_ways(data, 0, params.validation_share, params.test_share)
-        total = 40e6
+        rows = sum(len(split.X) for split in data.splits.values())
+        held = (0 if data.validation else params.validation_share) + (0 if data.test else params.test_share)
+        data = replace(data, train=data.train.take(slice(ceil((1 - held) * len(data.train.X)))))
+        total = 40e6 + 32 * rows * len(data.columns)
         for one in [params, remedied(data, params)] if params.remedy else [params]:
             m, n = max(one.last_size(data), len(data.train.X)), one.used_features(data)
             if reason := too_wide(data, m, n, one.degree):
                 raise Refusal("params.degree" if one.degree > 1 else "data", reason)
             terms = term_count(n, one.degree) + 2
-            m += len(validation_of(data).X)
+            m += rows - len(data.train.X)
             total += 8 * (m * (6 * terms + 5 * len(data.columns)) + 2 * one.repeats_for(data) * (m + terms) * terms)
-        return total + 3 * data.nbytes
+        return total
 
     def states(self) -> Iterator[State | None]:
         before = None

@@ -33,7 +33,7 @@ class Pictures:
         self.setting, self.target, self.data = setting, target, setting.data
         self.curves = ErrorCurves(self.data, log, at_least=1.2 * target)
         self.model = model_picture(setting.inputs)
-        self.examples = setting.pool.take(setting.deal(0).train[:MOST_EXAMPLES])
+        self.examples = setting.pool.take(setting.first_deal.train[:MOST_EXAMPLES])
         self.bracket = 1.03 * setting.m
 
     def views(self, remedies: Sequence[Remedy], on_trial: Remedy | None) -> list[View]:

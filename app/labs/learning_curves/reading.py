@@ -94,8 +94,8 @@ def growing(setting: Setting) -> Iterator[Curves | None]:
 def read(setting: Setting, curves: Curves, target: float) -> Reading:
     train, validation = curves.errors[:, :, 0].T.tolist()
     train_band, validation_band = curves.errors[:, :, 1:].swapaxes(0, 1).tolist()
-    uncertainty = standard_error(setting, curves)
-    doubt = _doubt(setting, curves.sizes[-1], max(train[-1], validation[-1]), target, uncertainty)
+    uncertainty = standard_error(curves)
+    doubt = _doubt(setting, curves, max(train[-1], validation[-1]), target, uncertainty)
     diagnosis = None if doubt else diagnose(train[-1], validation[-1], target, luck=2 * uncertainty)
     return Reading(
         sizes=list(curves.sizes),
@@ -111,22 +111,21 @@ def read(setting: Setting, curves: Curves, target: float) -> Reading:
     )
 
 
-def validated_rows(setting: Setting) -> int:
+def validated_rows(curves: Curves) -> int:
     """How many different rows serve for validation in the first few repeats."""
-    places = [setting.deal(index).validation for index in range(min(setting.repeats, FEW_REPEATS))]
-    return len(np.unique(places))
+    return int(np.count_nonzero(np.bincount(np.concatenate([repeat.held for repeat in curves.repeats[:FEW_REPEATS]]))))
 
 
-def standard_error(setting: Setting, curves: Curves) -> float:
+def standard_error(curves: Curves) -> float:
     """How much the validation error owes to the luck of which rows there are."""
     pairs = zip(curves.trials[:FEW_REPEATS], curves.repeats, strict=False)
     each = [losses(trial.fit, repeat.validation.X, repeat.validation.labels) for trial, repeat in pairs]
-    return float(np.std(each) / max(validated_rows(setting) - 1, 1) ** 0.5)
+    return float(np.std(each) / max(validated_rows(curves) - 1, 1) ** 0.5)
 
 
-def _doubt(setting: Setting, m: int, error: float, target: float, uncertainty: float) -> str | None:
-    rows = validated_rows(setting)
-    for count, kind in [(rows, "validation row"), (m, "training example")]:
+def _doubt(setting: Setting, curves: Curves, error: float, target: float, uncertainty: float) -> str | None:
+    rows = validated_rows(curves)
+    for count, kind in [(rows, "validation row"), (curves.sizes[-1], "training example")]:
         if count < FEWEST_ROWS:
             return f"too little can be told from {counted(count, kind)}; it takes at least {FEWEST_ROWS}."
     if np.ptp(setting.data.train.labels) == 0:

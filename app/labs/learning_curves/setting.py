@@ -100,6 +100,8 @@ class Repeat(NamedTuple):
 
     train: Rows
     validation: Rows
+    held: Indices
+    """The places of the validation rows in the pool."""
 
 
 class Setting:
@@ -114,6 +116,7 @@ class Setting:
         self.pool = _joined(validation, train)
         """The validation rows, the training rows, and then any that were generated."""
         self._held, self._given = len(validation.X), len(validation.X) + len(data.train.X)
+        self.first_deal = self.deal(0)
         self.inputs = self._inputs(self.data)
         """The first repeat's, whose fit is the one that is shown."""
         self.learner = self.inputs.learner(params.degree, params.lam)
@@ -145,10 +148,11 @@ class Setting:
 
     def repeat(self, index: int) -> Repeat:
         """Its columns and its scaling are learnt once, from all of its own training rows."""
-        train, validation = map(self.pool.take, self.deal(index))
+        deal = self.deal(index) if index else self.first_deal
+        train, validation = map(self.pool.take, deal)
         inputs = self._inputs(replace(self.data, train=train))
         used = Rows(inputs.train, train.y).take(slice(self.m))
-        return Repeat(used, Rows(inputs(validation.X), validation.y))
+        return Repeat(used, Rows(inputs(validation.X), validation.y), deal.validation)
 
     def curve(self, repeat: Repeat) -> Iterator[Trial | None]:
         validation = yield from gather(self.learner, repeat.validation.X, repeat.validation.labels)

@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from pydantic import ValidationError
+from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
+
+from app.errors import Refusal
+from app.labs.skewed_classes.judgement import Scores, judge
+from tests.running import end_of, fix_of, prepared, request_of, result_of, stream, whole
+
+LAB = "skewed-classes"
+
+
+def test_every_figure_matches_scikit_learn():
+    data, got = prepared(LAB, {}).experiment.data, result_of(LAB)
+    model = LogisticRegression(C=np.inf, tol=1e-10).fit(*data.train)
+    scores = model.predict_proba(data.validation.X)[:, 1]
+    precision, recall, _ = metrics.precision_recall_curve(data.validation.y, scores)
+    assert got["f1"] == pytest.approx(np.max(2 * precision * recall / (precision + recall + 1e-300)))
+    assert got["roc_area"] == pytest.approx(metrics.roc_auc_score(data.validation.y, scores), abs=1e-5)
+    flagged = model.predict_proba(data.test.X)[:, 1] >= got["threshold"]
+    assert got["test"]["f1"] == pytest.approx(metrics.f1_score(data.test.y, flagged))
+
+
+def test_the_run_goes_from_always_no_to_always_yes_and_then_keeps_one():
+    *lowering, kept = (frame["state"] for frame in stream(LAB, {})[1:-1])
+    assert (lowering[0]["accuracy"], lowering[0]["f1"]) == (0.99, 0)
+    assert (lowering[-1]["recall"], lowering[-1]["precision"]) == (1, 0.01)
+    assert (np.diff([state["recall"] for state in lowering]) >= 0).all()
+    assert kept["f1"] >= max(state["f1"] for state in lowering)
+    assert max(state["accuracy"] for state in lowering) < 0.995
+    assert whole(LAB, {"until_step": 30})["result"]["test"] is None
+
+
+def test_always_saying_no_is_accurate_and_useless():
+    end = end_of(LAB, "always-no")
+    assert (end["result"]["accuracy"], end["result"]["f1"]) == (0.99, 0)
+    assert result_of(LAB, "always-no", **fix_of(end))["f1"] > 0.5
+
+
+def test_the_threshold_trades_precision_for_recall():
+    sure, wary = result_of(LAB, "precision"), result_of(LAB, "recall")
+    assert sure["precision"] > 0.85 > 0.3 > sure["recall"]
+    assert wary["recall"] > 0.95 > 0.1 > wary["precision"]
+
+
+def test_balance_moves_the_precision_recall_curve_and_hardly_the_roc_curve():
+    rare, balanced = result_of(LAB), result_of(LAB, "balanced")
+    assert balanced["positive_share"] == 0.5
+    assert balanced["roc_area"] == pytest.approx(rare["roc_area"], abs=0.02)
+    assert balanced["average_precision"] > rare["average_precision"] + 0.35
+
+
+def test_f1_flatters_the_common_class():
+    end = end_of(LAB, "wrong-class")
+    assert end["result"]["f1"] > 0.99
+    assert "always saying yes has an F₁ of 0.995" in end["notes"][0]["text"]
+    assert result_of(LAB, "wrong-class", **fix_of(end))["classes"] == [0, 1]
+
+
+def test_a_weak_model_needs_a_higher_degree_not_another_threshold():
+    end = end_of(LAB, "weak-model")
+    assert end["result"]["f1"] < 0.4
+    assert result_of(LAB, "weak-model", **fix_of(end))["f1"] > 0.7
+
+
+def test_a_low_threshold_misses_few_tumours_and_names_them_by_it():
+    low, usual = (
+        whole(LAB, request_of(LAB, "tumours", threshold=threshold) | {"predict": [[13.5, 20]]})["result"]
+        for threshold in (0.1, 0.5)
+    )
+    assert low["recall"] > 0.95 > usual["recall"]
+    assert low["false_positives"] > usual["false_positives"]
+    assert (low["predicted_labels"], usual["predicted_labels"]) == (["malignant"], ["benign"])
+
+
+def test_the_rarer_label_is_the_positive_one_whatever_its_name():
+    data = {"X": [[i] for i in range(100)], "y": ["fraud" if i % 10 == 0 else "honest" for i in range(100)]}
+    end = end_of(LAB, data=data)
+    assert end["result"]["classes"] == ["honest", "fraud"]
+    assert any("2 positives" in note["text"] for note in end["notes"])
+
+
+def test_too_few_positives_are_refused():
+    with pytest.raises(Refusal, match="none is “1”"):
+        end_of(LAB, data={"name": "screening", "size": 100})
+
+
+def test_anyones_scores_can_be_judged():
+    body = {"scores": [9, 8, 4, 4, 1], "y": [1, 0, 1, 0, 0]}
+    assert judge(Scores(**body)).threshold == 8.5
+    at_four = judge(Scores(**body, threshold=4))
+    assert (at_four.precision, at_four.recall, at_four.roc_area) == (0.5, 1, 0.75)
+    with pytest.raises(ValidationError):
+        Scores(scores=[1, 2], y=[1, 1])
