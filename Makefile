@@ -16,7 +16,7 @@ lint: .venv/developing node_modules/.package-lock.json
 	$(BIN)/lint-imports --no-cache
 	npm run --silent check
 
-bench: .venv/developing
+bench: .venv/measuring
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Needs uv.
@@ -24,7 +24,8 @@ lock:
 	uv pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate pyproject.toml -o requirements.lock
 
 .venv/developing: EXTRAS = [cluster,dev]
-.venv/running .venv/developing: requirements.lock pyproject.toml
+.venv/measuring: EXTRAS = [bench,cluster,dev]
+.venv/running .venv/developing .venv/measuring: requirements.lock pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".$(EXTRAS)"
 	touch $@

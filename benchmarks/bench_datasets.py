@@ -1,4 +1,4 @@
-"""How long data takes to be ready to train on: `python -m benchmarks.bench_datasets`."""
+"""Reading data"""
 
 import time
 import timeit
@@ -80,8 +80,3 @@ def figures() -> Iterator[tuple[str, str, str]]:
         yield against_pandas("17 digits", write_csv(other, ROWS, digits=None))
         yield against_pandas("text labels", write_csv(other, ROWS, labels=True))
         yield from scaling(small, write_csv(other, 10 * ROWS))
-
-
-if __name__ == "__main__":
-    for figure in figures():
-        print(*figure, sep=" | ")

@@ -88,12 +88,12 @@ def first_picture(page, url):
     return page.evaluate("() => window.firstPicture")
 
 
-def load_times(browser, url, rounds=5):
+def load_times(browser, url, watcher=FIRST_PICTURE, rounds=5):
     """Median milliseconds to the first picture with an empty cache, and with a warm one."""
     cold, warm = [], []
     for _ in range(rounds):
         with browser.new_context(viewport=LAPTOP) as context:
-            context.add_init_script(FIRST_PICTURE)
+            context.add_init_script(watcher)
             page = context.new_page()
             cold.append(first_picture(page, url))
             page.wait_for_function("() => window.Plotly")

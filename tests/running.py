@@ -82,14 +82,14 @@ def serving(data_dir, workers=1, port=None, **settings):
     with subprocess.Popen(command, cwd=ROOT, env=os.environ | variables) as process:
         try:
             url = f"http://127.0.0.1:{port}"
-            eventually(lambda: process.poll() is not None or _healthy(url))
+            eventually(lambda: process.poll() is not None or healthy(url))
             assert process.poll() is None, "the server did not start"
             yield url, process
         finally:
             process.terminate()
 
 
-def _healthy(url):
+def healthy(url):
     try:
         return httpx.get(f"{url}/healthz", verify=False).is_success
     except httpx.TransportError:

@@ -50,8 +50,12 @@ export function differences(lab, runs) {
   const differing = Object.keys(all[0]).filter(
     (name) => new Set(all.map((one) => JSON.stringify(one[name]?.[0]))).size > 1,
   );
+  // What the lab chose by itself follows from the other settings.
+  const asked = (/** @type {string} */ name) =>
+    !name.startsWith("p.") || runs.some(({ request }) => name.slice(2) in request.params);
   return all.map((one) =>
     differing
+      .filter(asked)
       .map((name) => one[name]?.[1])
       .filter(Boolean)
       .join(", "),

@@ -1,6 +1,6 @@
 // The panes that hold the views.
 
-import { byId, fill, h, say, tabs } from "./dom.js";
+import { button, byId, fill, h, say, tabs } from "./dom.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
@@ -116,7 +116,17 @@ export class Stage {
     this.session = session;
     this.panes = { main: new Pane(session), top: new Pane(session), bottom: new Pane(session) };
     byId("main-views").append(this.panes.main.element);
-    byId("side-views").append(this.panes.top.element, this.panes.bottom.element);
+    for (const { element, toolbar } of [this.panes.top, this.panes.bottom]) {
+      const enlarge = () => corner.setAttribute("aria-pressed", String(element.classList.toggle("enlarged")));
+      const corner = button("⤢", enlarge, {
+        class: "quiet enlarge",
+        title: "Enlarge",
+        "aria-label": "Enlarge",
+        "aria-pressed": "false",
+      });
+      toolbar.after(corner);
+      byId("side-views").append(element);
+    }
     session.on("run", () => this.#arrange());
     session.player.addEventListener("show", () => this.#draw());
     addEventListener("themechange", () => requestAnimationFrame(() => Pane.all.forEach((pane) => pane.redraw())));

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.labs import all_labs
+from tests.api.test_faults import nginx
 from tests.browser.driving import PHONE
 
 OVERFLOWING = """selector => [...document.querySelectorAll(selector)]
@@ -44,3 +45,13 @@ def test_the_api_reference_works_offline_and_shows_real_parameters(lab):
     lab.page.locator(".opblock-tag", has_text="k-means").first.click()
     lab.page.locator(".opblock-summary-path", has_text="kmeans/result").click()
     expect(lab.page.locator(".opblock.is-open")).to_contain_text("centroids")
+
+
+def test_the_pages_work_under_a_path_prefix(context, watch, server, tmp_path):
+    with nginx(tmp_path, [server]) as url:
+        lab = watch(context.new_page(), f"{url}/")
+        lab.page.goto(f"{url}/")
+        lab.page.get_by_role("link", name="Start with linear regression").click()
+        lab.settled().with_axes().press("Share")
+        assert lab.page.locator("dialog textarea").input_value().startswith(f"{url}/labs/linear-regression#")
+        lab.page.close()

@@ -1,0 +1,92 @@
+"""The SVM lab against a Dash and scikit-learn explorer (benchmarks/dash_svm.py), two workers each"""
+
+import asyncio
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from statistics import median
+
+from benchmarks.bench_pages import control_latency, load_times
+from benchmarks.load import per_second
+from tests.browser.driving import LAPTOP, LabPage, chromium
+from tests.running import ROOT, eventually, free_port, healthy, serving
+
+FIRST_FIELD = """new MutationObserver((_, observer) => {
+  if (!document.querySelector("#field .contourfill path")) return;
+  observer.disconnect();
+  window.firstPicture = new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+}).observe(document, {childList: true, subtree: true});"""
+
+DASH_CONTROL = """async C => {
+  const field = document.querySelector("#field .js-plotly-plot"), began = performance.now();
+  const drawn = new Promise(done => field.once("plotly_afterplot", done));
+  dash_clientside.set_props("C", {value: C});
+  await drawn;
+  await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+  return performance.now() - began;
+}"""
+
+
+@contextmanager
+def baseline():
+    address = f"127.0.0.1:{free_port()}"
+    command = [
+        sys.executable,
+        "-m",
+        "gunicorn",
+        "-w2",
+        "-b",
+        address,
+        "--log-level=error",
+        "benchmarks.dash_svm:server",
+    ]
+    with subprocess.Popen(command, cwd=ROOT) as process:
+        try:
+            eventually(lambda: healthy(f"http://{address}"))
+            yield f"http://{address}"
+        finally:
+            process.terminate()
+
+
+def dash_request(number):
+    outputs = [{"id": id, "property": "figure"} for id in ("field", "roc", "confusion")]
+    changed = {"inputs": [{"id": "C", "property": "value", "value": 1 + number / 10**4}], "changedPropIds": ["C.value"]}
+    return {"output": "..field.figure...roc.figure...confusion.figure..", "outputs": outputs, **changed}
+
+
+def our_request(number):
+    return {"params": {"C": 1 + number / 10**4}, "max_frames": 1}
+
+
+def dash_latency(page, url):
+    page.goto(url)
+    page.wait_for_selector("#field .contourfill path", state="attached")
+    times = []
+    for turn in range(11):
+        page.wait_for_timeout(300)
+        times.append(page.evaluate(DASH_CONTROL, 1.01 + turn / 100))
+    return median(times)
+
+
+def figures():
+    with tempfile.TemporaryDirectory() as store, serving(store, workers=2) as (url, _), baseline() as dash:
+        races = [(url, "/api/labs/svm/run", our_request), (dash, "/_dash-update-component", dash_request)]
+        for race in races:
+            asyncio.run(per_second(*race, seconds=2))
+        ours, theirs = (asyncio.run(per_second(*race)) for race in races)
+        yield (
+            "Final pictures a second, 20 clients, every request different",
+            f"{ours:.0f} against {theirs:.0f}: {ours / theirs:.1f}×",
+            "2×",
+        )
+        with chromium() as browser:
+            ours, theirs = load_times(browser, f"{url}/labs/svm")[0], load_times(browser, dash, FIRST_FIELD)[0]
+            yield (
+                "Cold page load to first picture",
+                f"{ours:.0f} ms against {theirs:.0f} ms: {theirs / ours:.1f}×",
+                "3×",
+            )
+            lab = LabPage(browser.new_page(viewport=LAPTOP), url).open("svm").with_axes().to_end()
+            ours, theirs = control_latency(lab, selector="#param-C ~ input"), dash_latency(lab.page, dash)
+            yield "Control to painted picture", f"{ours:.0f} ms against {theirs:.0f} ms: {theirs / ours:.1f}×", "2×"

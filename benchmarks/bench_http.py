@@ -1,0 +1,43 @@
+"""Each lab's default run over HTTP, against its bare generator"""
+
+import asyncio
+import tempfile
+from statistics import median
+
+import numpy as np
+
+from app.labs import all_labs
+from benchmarks.load import once
+from benchmarks.timing import duration, seconds
+from tests.running import prepared, serving, whole
+
+
+def bare(lab, seed):
+    """Seconds to prepare the data and step through the same states, with nothing measured, drawn or sent."""
+    steps = whole(lab, {"seed": seed})["step"]
+
+    def walk():
+        experiment, left = prepared(lab, {"seed": seed}).experiment, steps + 1
+        with np.errstate(all="ignore"):
+            for state in experiment.states():
+                if state is not None and experiment.phase(state).part == 1 and not (left := left - 1):
+                    break
+
+    return seconds(walk)
+
+
+def figures():
+    with tempfile.TemporaryDirectory() as store, serving(store) as (url, _):
+        for lab in all_labs():
+            asyncio.run(once(url, f"/api/labs/{lab}/run", {}))
+            answers = [asyncio.run(once(url, f"/api/labs/{lab}/run", {"seed": seed})) for seed in range(1, 4)]
+            first, total, wire = (
+                median(getattr(one, name) for one in answers) for name in ("first_frame", "whole", "wire")
+            )
+            alone = median(bare(lab, seed) for seed in range(1, 4))
+            measured = f"{duration(first)}; {duration(total)}; {wire / 1000:.0f} kB"
+            yield (
+                f"{lab}: first frame; whole run; on the wire",
+                measured,
+                f"100 ms; {duration(2 * alone + 0.02)}; 500 kB",
+            )
