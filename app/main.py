@@ -18,10 +18,14 @@ from app.engine.scheduler import Scheduler
 from app.labs import all_labs
 
 
-def create_app() -> FastAPI:
-    # The number of BLAS threads changes results. The variable reaches SciPy's own BLAS, which is loaded later.
+def one_blas_thread() -> None:
+    """The number of BLAS threads changes results. The variable reaches SciPy's own BLAS, which is loaded later."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     threadpool_limits(1)
+
+
+def create_app() -> FastAPI:
+    one_blas_thread()
     # A computing thread otherwise keeps the event loop waiting 5 ms at every turn.
     sys.setswitchinterval(0.001)
     all_labs()

@@ -1,9 +1,11 @@
+import os
+
 import httpx
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
-from threadpoolctl import threadpool_limits
 
+from app.main import one_blas_thread
 from app.settings import settings
 from tests.running import serving
 
@@ -11,7 +13,16 @@ hypothesis_settings.register_profile(
     "quick", max_examples=25, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("quick")
-threadpool_limits(1)
+one_blas_thread()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so a skip there is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", str(report.longrepr)
+    return report
 
 
 @pytest.fixture(scope="session")

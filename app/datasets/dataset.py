@@ -139,11 +139,11 @@ class Dataset:
         held = min(tested + round(m * validation_share), m - 1)
 
         def between(first: int, stop: int) -> Rows | None:
-            return self.train.take((first <= place) & (place < stop)) if stop > first else None
+            return self.train.take(np.flatnonzero((first <= place) & (place < stop))) if stop > first else None
 
         return replace(
             self,
-            train=self.train.take(place >= held),
+            train=self.train.take(np.flatnonzero(place >= held)),
             validation=self.validation or between(tested, held),
             test=self.test or between(0, tested),
         )
@@ -163,7 +163,10 @@ class Dataset:
             sizes = np.bincount(y)
             rank_in_class = np.arange(len(y)) - (sizes.cumsum() - sizes)[y[order]]
             lots[order] = (rank_in_class + 1) / sizes[y[order]]
-        return lots.argsort(kind="stable").argsort()
+        places = np.empty(len(lots), np.intp)
+        # Only the places within classes can tie.
+        places[lots.argsort(kind=None if self.classes is None else "stable")] = np.arange(len(lots))
+        return places
 
 
 def read_only(array: Array) -> Array:

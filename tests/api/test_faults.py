@@ -92,7 +92,8 @@ def test_two_replicas_behind_nginx_share_uploads_stream_and_survive_a_kill(tmp_p
         data = {"id": upload(api, "1,3\n2,5\n4,9")["id"]}
         assert all(httpx.post(replica + RESULT, json={"data": data}).is_success for replica in (first, second))
         with api.stream("POST", RUN, json=ENDLESS) as response:
-            assert json.loads(next(lines := response.iter_lines()))["type"] == "start"
+            lines = response.iter_lines()
+            assert json.loads(next(lines))["type"] == "start"
             assert sum(httpx.get(f"{replica}/healthz").json()["runs"] for replica in (first, second)) == 1
             lines.close()
 
