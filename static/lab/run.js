@@ -5,7 +5,7 @@ import { decode } from "./typed.js";
 
 const MOST_FRAMES = 1200;
 const MOST_VALUES = 20_000;
-const MOST_CHECKPOINTS = 200;
+const MOST_CHECKPOINTS = 100;
 const MOST_EXTRAS = 200;
 const PHASE = 0.001;
 

@@ -95,3 +95,14 @@ export const sub = (index) => [...String(index)].map((digit) => SUBSCRIPTS[Numbe
 
 /** @param {number} layer counted from 1, as the course does */
 export const ofLayer = (layer) => `⁽${SUPERSCRIPTS[layer]}⁾`;
+
+/**
+ * A number in about five characters, for a crowded picture.
+ * @param {number} value
+ */
+export function short(value) {
+  const size = Math.abs(value);
+  if (!Number.isFinite(value)) return "–";
+  if (size >= 1e4 || (size > 0 && size < 0.001)) return value.toExponential(0).replace("+", "").replaceAll("-", "−");
+  return (Number.isInteger(value) ? String(value) : value.toFixed(size < 1 ? 3 : size < 100 ? 2 : 0)).replace("-", "−");
+}

@@ -265,6 +265,7 @@ class NetworkView {
 
   #close() {
     const unit = this.#pinned?.unit;
+    this.#hovered = undefined;
     this.#pin(undefined);
     if (unit) this.#focus(`${unit.layer} ${unit.index}`);
   }

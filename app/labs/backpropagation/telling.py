@@ -1,0 +1,144 @@
+"""Backpropagation in words and formulas: the caption of each stage, the maths panel, and the notes."""
+
+from typing import Any
+
+import numpy as np
+
+from algorithms.network import Network
+from app.engine.experiment import Outcome
+from app.engine.maths import Formula
+from app.engine.messages import Note
+from app.labs.backpropagation.bugs import BUGS, BugName
+from app.labs.backpropagation.params import BackpropParams
+from app.labs.backpropagation.stages import Moment, Scene
+from app.labs.backpropagation.working import Check, Place, of_layer
+from app.labs.kit.words import counted, number, rounded_down
+
+AGREEMENT = 1e-6
+"""A relative difference below this passes the check."""
+
+
+def caption(scene: Scene, figures: dict[str, Any]) -> str:
+    stage, weight, example = scene.stage, scene.place.name, f"example {scene.row + 1}"
+    shown = {name: number(value, 3) for name, value in figures.items() if not isinstance(value, list)}
+    here, last = of_layer(stage.layer + 1), stage.layer == len(scene.D)
+    cost = number(scene.moment.step.cost)
+    match stage.name:
+        case "start":
+            return f"The cost J is {cost}. To see how each weight should change, follow {example} forward and back."
+        case "forward":
+            end = " That is the network's answer, h." if last else ""
+            return (
+                f"Forward: each unit adds up its weighted inputs into z{here}, and passes on a{here} = g(z{here}).{end}"
+            )
+        case "backward" if last:
+            slope = ", times the sigmoid's slope" if scene.working.net.loss == "squared" else ""
+            return (
+                f"Backward: δ{here} is the error at the output, h − y{slope}. It says how the loss moves with z{here}."
+            )
+        case "backward":
+            return (
+                f"Backward: each unit collects δ{of_layer(stage.layer + 2)} through the weights that it feeds, "
+                f"and scales it by its own slope g′(z). That is its share of the blame, δ{here}."
+            )
+        case "chain":
+            source = number(figures["sources"][scene.place.source], 3)
+            return (
+                "A weight's gradient is the δ at its end times the a at its start. "
+                f"For {weight} on {example}, that is {shown['blame']} × {source} = {shown['own']}."
+            )
+        case "accumulate":
+            what = "All the other examples go" if scene.in_bulk else f"{example.capitalize()} goes"
+            if stage.added == 1:
+                return f"Δ starts at zero and takes {example}'s gradients. For {weight} it holds {shown['so_far']}."
+            return (
+                f"{what} forward and back in the same way, adding to Δ. "
+                f"After {stage.added:,} of {scene.m:,} it holds {shown['so_far']} for {weight}."
+            )
+        case "regularise":
+            penalty = (
+                "and λ/m times each weight but the biases is added"
+                if scene.working.setting.lam
+                else "and λ = 0 adds no penalty"
+            )
+            return f"Δ is divided by m = {scene.m:,}, {penalty}. That is the gradient D: for {weight}, {shown['mean']}."
+    old, new = number(figures["row"][scene.place.source]), number(figures["new"])
+    return f"Every weight steps against its gradient: {weight} goes from {old} to {new}. J is now {cost}."
+
+
+def formulas(net: Network, place: Place, bug: BugName) -> list[Formula]:
+    layer, i, j = place
+    unit, entry = f"_{i}^{{({layer + 1})}}", f"_{{{i}{j}}}^{{({layer})}}"
+    terms = [rf"{{}} + \slot{{row.{k}}} \cdot \slot{{sources.{k}}}" for k in range(1, net.shapes[layer - 1][1])]
+    terms = terms if len(terms) <= 3 else [*terms[:2], r"{} + \cdots"]
+    forward = [rf"z{unit} = \slot{{row.0}} {terms[0]}", *terms[1:], rf"a{unit} = g(\slot{{sum}}) = \slot{{activation}}"]
+    if layer < len(net.shapes):
+        from_above = rf"\sum_k \Theta_{{k{i}}}^{{({layer + 1})}} \delta_k^{{({layer + 2})}}"
+    else:
+        from_above = r"\frac{h - y}{h (1 - h)}" if net.loss == "cross_entropy" else "(h - y)"
+    backward = (
+        rf"\delta{unit} = {from_above} \cdot g'(z{unit})"
+        + "\n"
+        + r"{} = \slot{from_above} \cdot \slot{slope} = \slot{blame}"
+    )
+    chain = rf"\delta{unit} a_{j}^{{({layer})}} = \slot{{blame}} \cdot \slot{{sources.{j}}} = \slot{{own}}"
+    summed = rf"\Delta{entry} = \slot{{so_far}} \text{{, from }} \slot{{added}} \text{{ of }} \slot{{m}}"
+    mean = rf"D{entry} = \frac{{\slot{{total}}}}{{\slot{{m}}}} + \slot{{shrink}} = \slot{{mean}}"
+    update = rf"\Theta{entry} := \slot{{row.{j}}} - \slot{{alpha}} \cdot \slot{{mean}}"
+    check = r"\frac{J(\theta + \varepsilon) - J(\theta - \varepsilon)}{2 \varepsilon} = \slot{numeric}"
+    spoilt = {BUGS[bug].stage: " (the planted bug is here)"}
+    staged = [
+        ("Forward", "\n".join(forward), "forward"),
+        ("Backward", backward, "backward"),
+        (f"This example's gradient for {place.name}", chain, "chain"),
+        ("Summed up", summed, "accumulate"),
+        ("Regularised", mean, "regularise"),
+        ("Update", update, "update"),
+    ]
+    return [
+        *(Formula(title + spoilt.get(stage, ""), latex, (stage,)) for title, latex, stage in staged),
+        Formula("The check", check + "\n" + r"\text{against } \slot{analytic}"),
+    ]
+
+
+def check_note(check: Check, usual: Check, params: BackpropParams) -> Note:
+    """`usual` is the same check at ε = 10⁻⁴."""
+    found = f"At the start the two gradients differ by {number(check.difference, 2)}"
+    if check.difference < AGREEMENT:
+        if params.bug == "bias_penalised" and not params.lam:
+            text = f"{found}, so the check passes. But at λ = 0 it cannot see a bug in the penalty."
+            return Note(text=text, level="warning", fix={"lambda": 1}, label="Check with λ = 1")
+        hidden = "" if params.bug == "none" else " The planted bug makes no difference to this network."
+        return Note(text=f"{found}: backpropagation passes the check.{hidden}")
+    if usual.difference < AGREEMENT:
+        why = "so large that the cost curves within it" if params.epsilon > 1e-4 else "so small that rounding swamps it"
+        text = f"{found}, but the fault is the check's: ε is {why}."
+        return Note(text=text, level="warning", fix={"epsilon": 1e-4}, label="Use ε = 10⁻⁴")
+    if params.bug != "none":
+        text = f"{found}, in {len(check.wrong)} of {len(check.numeric)} weights. {BUGS[params.bug].clue}"
+        return Note(text=text, level="warning", fix={"bug": "none"}, label="Mend the bug")
+    kink = "a nudge crosses ReLU's corner, " if params.activation == "relu" else ""
+    return Note(
+        text=f"{found}, with no bug planted: {kink}the inputs are too large for this ε, or the slope is all but zero.",
+        level="warning",
+    )
+
+
+def training_note(outcome: Outcome[Moment], params: BackpropParams, sound: bool) -> Note | None:
+    """`sound` is whether the gradient that trained it is right."""
+    costs, alpha = np.array(outcome.series["cost"], dtype=float), outcome.state.alpha
+    recent = costs[-min(len(costs) // 2 + 1, 20) :]
+    if not sound and outcome.step:
+        fell = costs[-1] < costs[0]
+        ending = "A falling cost is no proof of a right gradient." if fell else "It does not lead downhill."
+        return Note(text=f"With the bug, J goes from {number(costs[0], 3)} to {number(costs[-1], 3)}. {ending}")
+    if outcome.reason == "diverged" or (recent[1:] > recent[:-1] * (1 + 1e-9)).any():
+        slower = rounded_down(max(alpha / 4, 1e-300))
+        text = f"The cost rises: α = {number(alpha)} is too large."
+        return Note(text=text, level="warning", fix={"alpha": slower}, label=f"Use α = {number(slower)}")
+    if len(recent) > 1 and recent[-1] < recent[-2] * (1 - 1e-6):
+        text = f"After {counted(outcome.step, 'step')} the cost is {number(costs[-1], 3)} and still falling."
+        if costs[-1] < 0.05 * costs[0] or params.iterations >= 100_000:
+            return Note(text=text)
+        return Note(text=text, fix={"iterations": min(10 * params.iterations, 100_000)}, label="Run for longer")
+    return None

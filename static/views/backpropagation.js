@@ -1,0 +1,73 @@
+// A small network with every number on it: z and a on the way forward, δ on the way back, then the gradients.
+
+import { restricted } from "../lab/controls.js";
+import { fill, h, options } from "../lab/dom.js";
+import { Sheet } from "../plot/sheet.js";
+import { Flow, placeOf, pointOn } from "./backpropagation-paint.js";
+import { edgeAt } from "./network-layout.js";
+
+/** @typedef {import("./network-layout.js").Edge} Edge */
+
+/**
+ * @param {HTMLElement} element
+ * @param {import("../lab/session.js").Session} session
+ * @param {HTMLElement} toolbar
+ * @returns {View}
+ */
+export function create(element, session, toolbar) {
+  const sheet = new Sheet(element);
+  const menu = h("select", { "aria-label": "The weight to follow" });
+  /** @type {Json} */
+  let declared;
+  /** @type {Frame | undefined} */
+  let frame;
+  /** @type {Edge[]} */
+  let edges = [];
+  let hovered = "";
+
+  /** @param {string} place */
+  function follow(place) {
+    if (!menu.disabled) session.set({ watch: place.split(",").map(Number) }, { then: "stay" });
+  }
+  /** @param {MouseEvent} event */
+  const pointedAt = (event) => edgeAt(edges, sheet.locate(event), pointOn, 12);
+  /** @param {Edge | undefined} edge */
+  function hover(edge) {
+    if (hovered === (hovered = edge ? placeOf(edge) : "")) return;
+    sheet.canvas.style.cursor = edge ? "pointer" : "";
+    redraw();
+  }
+  function redraw() {
+    const shown = frame;
+    if (!shown) return;
+    const flow = new Flow(declared, sheet.width, sheet.height);
+    edges = flow.edges;
+    sheet.paint((pen) => flow.paint(pen, shown, hovered));
+  }
+
+  menu.addEventListener("change", () => follow(menu.value));
+  toolbar.append(h("label", {}, "Follow ", menu));
+  sheet.onresize = redraw;
+  sheet.canvas.addEventListener("pointermove", (event) => event.pointerType === "mouse" && hover(pointedAt(event)));
+  sheet.canvas.addEventListener("pointerleave", () => hover(undefined));
+  sheet.canvas.addEventListener("click", (event) => {
+    const edge = pointedAt(event);
+    if (edge) follow(placeOf(edge));
+  });
+
+  return {
+    update(spec) {
+      [declared, frame] = [spec.options, undefined];
+      const choices = declared.weights.map((/** @type {Json} */ { place, name }) => [String(place), name]);
+      fill(menu, ...options(choices, String(declared.watched)));
+      menu.disabled = "replay" in document.body.dataset || restricted(session, "lock", "watch");
+      sheet.describe(`A network with layers of ${declared.sizes.join(", ")} units. The Matrices tab has its numbers.`);
+    },
+    draw(scene) {
+      frame = scene.frame;
+      redraw();
+    },
+    svg: () => sheet.svg(),
+    destroy: () => sheet.destroy(),
+  };
+}

@@ -1,0 +1,58 @@
+// Equations between matrices, with their shapes and all their numbers, and the same matrices unrolled.
+
+import { addStyles, fill, h } from "../lab/dom.js";
+import { rowsOf } from "../lab/typed.js";
+import { atFrame } from "../plot/marks.js";
+import { short } from "./network-layout.js";
+
+/** @typedef {{name: string, cells: Numbers, bias: string}} Term */
+
+/** @param {Term | string} term */
+function written(term) {
+  if (typeof term === "string") return h("span", { class: "sign" }, term);
+  const { name, cells, bias } = term;
+  const rows = rowsOf(cells).map((row) => h("tr", {}, ...row.map((value) => h("td", {}, short(value)))));
+  const caption = h("caption", {}, h("b", {}, name), ` ${cells.shape?.join("×")}`);
+  return h("table", { "data-bias": bias }, caption, h("tbody", {}, ...rows));
+}
+
+/**
+ * Each sign is tied to the matrix after it, so that a line never ends on one.
+ * @param {(Term | string)[]} terms
+ */
+const tied = (terms) =>
+  terms.flatMap((term, i) => {
+    if (typeof term === "string" && i < terms.length - 1) return [];
+    return [h("div", {}, typeof terms[i - 1] === "string" && written(terms[i - 1]), written(term))];
+  });
+
+/** @param {Term} piece */
+const unrolledPiece = ({ name, cells }) =>
+  h("p", {}, h("b", {}, name), ...Array.from(cells, (value) => h("span", {}, short(value))));
+
+/**
+ * @param {HTMLElement} element
+ * @returns {View}
+ */
+export function create(element) {
+  addStyles("matrices.css", import.meta.url);
+  Object.assign(element, { tabIndex: 0, role: "region" });
+  /** @type {ViewSpec} */
+  let spec;
+
+  /** @param {Scene} scene */
+  function draw(scene) {
+    const { equations = [], lit, unrolled = [] } = atFrame(spec, scene);
+    const length = unrolled.flatMap((/** @type {Term} */ { cells }) => [...cells]).length;
+    fill(
+      element,
+      ...equations.map((/** @type {(Term | string)[]} */ terms, /** @type {number} */ i) =>
+        h("div", { class: i === lit ? "relation lit" : "relation" }, ...tied(terms)),
+      ),
+      h("h3", {}, `Unrolled column by column, into one vector of ${length}`),
+      ...unrolled.map(unrolledPiece),
+    );
+  }
+
+  return { update: (next) => element.setAttribute("aria-label", (spec = next).title), draw };
+}
