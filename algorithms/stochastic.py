@@ -1,0 +1,88 @@
+"""Descent from a few examples at a time. X is m × (n + 1) with x₀ = 1."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from algorithms.arrays import Array, Indices, Matrix, Objective, Vector
+from algorithms.logistic_regression import sigmoid
+
+CostOf: TypeAlias = Callable[[Matrix, Vector, float], Objective]
+"""(X, y, λ) ↦ the objective on those examples, such as `squared_error` or `log_loss`."""
+
+
+class Rate(NamedTuple):
+    """A learning rate that starts at α. With c₂ it falls as c₁ / (t + c₂), where c₁ = α c₂."""
+
+    alpha: float
+    c2: float | None = None
+
+    def at(self, t: int) -> float:
+        return self.alpha if self.c2 is None else self.alpha * self.c2 / (t + self.c2)
+
+
+class Progress(NamedTuple):
+    theta: Vector
+    t: int = 0
+    """Updates made."""
+    seen: int = 0
+    """Examples used, over all passes."""
+    cost: float = 0
+    """The mean cost of the latest batch, before θ learnt from it."""
+
+
+def batches(m: int, b: int, seen: int, seed: int | None) -> Iterator[Indices | slice]:
+    """The rows of each batch of b, after `seen` examples. With a seed, each pass is shuffled afresh."""
+    passes, place = divmod(seen, m)
+    for epoch in count(passes):
+        order = None if seed is None or b >= m else np.random.default_rng([seed, epoch]).permutation(m)
+        for i in range(place, m, b):
+            yield slice(i, i + b) if order is None else order[i : i + b]
+        place = 0
+
+
+def stochastic_descent(
+    cost_of: CostOf, X: Matrix, y: Vector, lam: float, start: Progress, b: int, rate: Rate, seed: int | None
+) -> Iterator[Progress]:
+    """θ := θ − α ∇J(θ) on b examples at a time: stochastic at b = 1, batch at b = m, and mini-batch between."""
+    m = len(y)
+    theta, t, seen, _ = start
+    yield start
+    for rows in batches(m, b, seen, seed):
+        X_batch, y_batch = X[rows], y[rows]
+        # Each example bears 1/m of the penalty, so every batch size has the same minimum.
+        cost, gradient = cost_of(X_batch, y_batch, lam * len(y_batch) / m)(theta)
+        theta = theta - rate.at(t) * gradient
+        t, seen = t + 1, seen + len(y_batch)
+        yield Progress(theta, t, seen, cost)
+
+
+def expected_noise(gradients: Matrix, b: Array, m: int) -> Vector:
+    """The root mean square of ‖∇J on b of m examples − ∇J‖, from single examples' gradients: σ/√b, and 0 at b = m."""
+    noise: Vector = np.sqrt(gradients.var(axis=0).sum() / b * (m - b) / max(m - 1, 1))
+    return noise
+
+
+def measured_noise(gradients: Matrix, draws: Indices) -> Vector:
+    """The same for b = 1, 2, 3, …, measured on the first b examples of each row of `draws`."""
+    errors = (gradients - gradients.mean(axis=0)).T.take(draws, axis=1)
+    totals = errors.cumsum(axis=2)
+    noise: Vector = np.sqrt((totals**2).sum(axis=0).mean(axis=0)) / np.arange(1, draws.shape[1] + 1)
+    return noise
+
+
+class Visit(NamedTuple):
+    theta: Vector
+    """After learning from the example."""
+    h: float
+    """The chance of y = 1 that was given before."""
+
+
+def online_learning(stream: Iterable[tuple[Vector, float]], theta: Vector, rate: Rate, seen: int) -> Iterator[Visit]:
+    """Logistic regression on a stream: predict, see the answer, take one step, and drop the example."""
+    for t, (x, y) in enumerate(stream, seen):
+        h = float(sigmoid(x @ theta))
+        theta = theta - rate.at(t) * (h - y) * x
+        yield Visit(theta, h)
