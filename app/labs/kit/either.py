@@ -1,0 +1,192 @@
+"""Linear or logistic regression, whichever suits the target, for labs that are about how the minimum is found."""
+
+from math import log
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from algorithms.arrays import Array, Matrix, Vector
+from algorithms.features import penalties
+from algorithms.linear_regression import squared_error
+from algorithms.logistic_regression import log_loss, sigmoid
+from algorithms.stochastic import CostOf
+from app.datasets.dataset import Dataset, Label
+from app.datasets.tasks import suited
+from app.engine.experiment import Picture
+from app.engine.layers import Line
+from app.engine.params import Params, knob
+from app.engine.views import Plot
+from app.labs.kit.design import Design, design_bytes, term_names
+from app.labs.kit.fit_picture import FitPicture
+from app.labs.kit.fitting import FitResult, ThetaModel
+from app.labs.kit.plane import Plane
+from app.labs.kit.solvers import TestShare
+
+MODELS = {"auto": "To suit the target", "linear": "Linear regression", "logistic": "Logistic regression"}
+Alpha = Annotated[
+    float | None, knob(None, "Learning rate", symbol="α", gt=0, le=1e6, slider=(1e-4, 10), log=True, live=True)
+]
+
+
+class EitherParams(Params):
+    scale: bool = knob(True, "Scale the features", group="Data", advanced=True)
+    """Subtract each feature's mean and divide by its deviation, so that one α suits every θ."""
+    test_share: TestShare
+    """Rows that are never trained on, to measure how well the model does on new ones."""
+    model: Literal["auto", "linear", "logistic"] = knob(
+        "auto", "Model", group="Model", labels=MODELS, follows_data=True
+    )
+    """Unless one is chosen, a target with two classes gets logistic regression, and any other gets linear."""
+    lam: float = knob(
+        0,
+        "Regularisation",
+        symbol="λ",
+        group="Model",
+        alias="lambda",
+        ge=0,
+        le=1e12,
+        slider=(1e-4, 1e3),
+        log=True,
+        advanced=True,
+    )
+    """The penalty on large θ₁ … θₙ, for the whole training set."""
+
+
+class EitherResult(FitResult):
+    classes: list[Label] | None
+    """The labels that stand for y = 0 and y = 1. Null for a linear model, as are the accuracies."""
+    accuracy: float | None
+    test_accuracy: float | None
+
+
+class EitherModel(ThetaModel):
+    classes: list[Label] | None = Field(None, min_length=2, max_length=2)
+    """With classes the model is logistic, and its output is the chance of the second."""
+
+    def outputs(self, X: Matrix) -> Vector:
+        z = super().outputs(X)
+        return sigmoid(z) if self.classes else z
+
+    def labels(self, outputs: Array) -> list[Label] | None:
+        return self.classes and [self.classes[int(chance >= 0.5)] for chance in outputs]
+
+
+def problem_bytes(data: Dataset) -> float:
+    return 5 * design_bytes(data, 1) + 96 * len(data.train.X) + 64 * len(data.columns) ** 2
+
+
+class Problem:
+    """The design matrix, the cost and its curvature."""
+
+    def __init__(self, data: Dataset, params: EitherParams, seed: int) -> None:
+        self.logistic = params.model == "logistic" or (params.model == "auto" and len(data.classes or []) == 2)
+        self.name = "logistic" if self.logistic else "linear"
+        self.data = suited(data, "binary" if self.logistic else "regression", "params.model")
+        self.data = self.data.split(seed, params.test_share)
+        self.params = params
+        self.cost_of: CostOf = log_loss if self.logistic else squared_error
+        self.design, self.X = Design.learn(self.data, 1, params.scale)
+        self.y: Vector = self.data.train.labels.astype(float)
+        self.m, self.size = len(self.X), len(self.design.mu) + 1
+        self.steepest = 0.25 if self.logistic else 1.0
+        """The most that one example's cost can curve, as a function of θᵀx."""
+        self.typical_cost = self.cost_of(self.X, self.y, 0)(np.zeros(self.size))[0]
+
+    def hessian_bound(self, m: int) -> Matrix:
+        """The most that J can curve, if these rows stand for m."""
+        ridge = np.diag(penalties(self.params.lam, self.size))
+        return np.asarray(self.steepest * (self.X.T @ self.X) / self.m + ridge / m)
+
+    def h(self, z: Vector) -> Vector:
+        return sigmoid(z) if self.logistic else z
+
+    def separates(self, cost: float, m: int) -> bool:
+        """Whether this cost proves every row to be on its own side, since one mistake alone costs log 2."""
+        return self.logistic and not self.params.lam and cost < log(2) / m
+
+    def has_blown_up(self, cost: float) -> bool:
+        return not cost < 1e6 * max(self.typical_cost, 1)
+
+    def model(self, theta: Vector) -> EitherModel:
+        data = self.data
+        return EitherModel(features=data.features, design=self.design, theta=theta.tolist(), classes=data.classes)
+
+    def _judged(self, X: Matrix, y: Array, theta: Vector) -> tuple[float, float | None]:
+        right = float(np.mean((X @ theta >= 0) == y)) if self.logistic else None
+        return self.cost_of(X, y, 0)(theta)[0], right
+
+    def fitted(self, theta: Vector, cost: float, gradient: Vector, iterations: int) -> dict[str, Any]:
+        """The fields of `EitherResult`."""
+        train_error, accuracy = self._judged(self.X, self.y, theta)
+        test = self.data.test
+        tested = self._judged(self.design.apply(test.X), test.labels, theta) if test else (None, None)
+        return {
+            "theta": theta.tolist(),
+            "theta_unscaled": self.design.scaling.unscale_theta(theta).tolist(),
+            "terms": term_names(self.data.columns, 1),
+            "cost": cost,
+            "gradient": gradient.tolist(),
+            "iterations": iterations,
+            "train_error": train_error,
+            "test_error": tested[0],
+            "classes": self.data.classes,
+            "accuracy": accuracy,
+            "test_accuracy": tested[1],
+        }
+
+    def recipe_head(self, imports: str) -> str:
+        """Code that names the cost `cost_of`."""
+        return (
+            f"from itertools import islice\n\n{imports}\n"
+            f"from algorithms.{self.name}_regression import {self.cost_of.__name__} as cost_of\n"
+        )
+
+    def recipe_design(self) -> str:
+        return design_code(self.data, self.params.scale)
+
+
+def design_code(data: Dataset, scale: bool) -> str:
+    """For a recipe: code that turns the data's X into the design matrix."""
+    scaled = f"learn_scaling(X, alike={data.image is not None}).apply(X)" if scale else "X"
+    return f"from algorithms.features import learn_scaling, with_bias\n\nX = with_bias({scaled})\n"
+
+
+class Boundaries:
+    """The line on a `Plane` where θᵀx = 0. θᵀx is linear, so a coarse grid finds it exactly."""
+
+    def __init__(self, plane: Plane, design: Design, cells: int = 2) -> None:
+        self.grid = plane.grid(cells)
+        self.cells = design.apply(plane.lift(self.grid.points))
+        self._corners = self.grid._replace(x=np.array(plane.x), y=np.array(plane.y))
+        self._at_corners = design.apply(plane.lift(self._corners.points))
+
+    def line(self, theta: Vector) -> dict[str, Array]:
+        return self._corners.contours(self._at_corners @ theta, [0])
+
+
+class ModelPicture:
+    """The data with the model on it: its fit, or its boundary."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        if problem.logistic:
+            self.plane = Plane(problem.data, most_points=600)
+            self.boundaries = Boundaries(self.plane, problem.design)
+        else:
+            self.fit = FitPicture(problem.data, straight=True)
+            self.inputs = problem.design.apply(self.fit.inputs)
+
+    def plot(self) -> Plot:
+        if self.problem.logistic:
+            layers = [*self.plane.examples(), Line(id="boundary", width=2.5, name="boundary, h = 0.5")]
+            plot = self.plane.plot("fit", "", layers, "The line is a slice through the mean." * (self.plane.n > 2))
+        else:
+            plot = self.fit.plot()
+        plot.title = "Data"
+        return plot
+
+    def at(self, theta: Vector) -> Picture:
+        if self.problem.logistic:
+            return {"boundary": self.boundaries.line(theta)}
+        return self.fit.picture(self.inputs @ theta)

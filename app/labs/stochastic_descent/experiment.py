@@ -1,0 +1,255 @@
+"""Batch, mini-batch and stochastic descent on one request."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from algorithms.arrays import Vector
+from algorithms.stochastic import Progress, Rate, batches, stochastic_descent
+from app.datasets.dataset import Dataset
+from app.engine.experiment import UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.listing import Listing
+from app.engine.maths import Formula
+from app.engine.messages import Note
+from app.engine.views import View
+from app.errors import Refusal
+from app.labs.kit.either import EitherModel, Problem, problem_bytes
+from app.labs.kit.fitting import START
+from app.labs.kit.solvers import MOST_ITERATIONS, has_settled
+from app.labs.kit.words import counted, number
+from app.labs.stochastic_descent.landscape import Landscape, Valley
+from app.labs.stochastic_descent.params import Standing, StochasticParams, StochasticResult
+from app.labs.stochastic_descent.pictures import Pictures
+from app.labs.stochastic_descent.race import MOST_RIVAL_UPDATES, Course, Race, Rates, Runner, Window, batch_sizes, race
+
+NEAR = 3e-3
+"""Noise never lets θ stand on the minimum, so a cost within this share of it has arrived."""
+
+
+class StochasticDescent(Experiment[Dataset, StochasticParams, Race]):
+    def __init__(self, data: Dataset, params: StochasticParams, seed: int) -> None:
+        self.problem = problem = Problem(data, params, seed)
+        super().__init__(problem.data, params, seed)
+        self.length = params.iterations
+        self.landscape = Landscape(problem)
+        hessian = self.landscape.hessian()
+        self.rates = Rates(problem, hessian)
+        self.sizes = batch_sizes(problem.m, params)
+        self.name, self.b = next(iter(self.sizes.items()))
+        self.start: Vector = np.zeros(problem.size)
+        if params.start_at:
+            self.start = Valley(self.landscape, hessian, self.start).theta_at(params.start_at)
+            if problem.has_blown_up(self.landscape.excess(self.start)):
+                raise Refusal("params.start_at", "The cost there is over a million times that at θ = 0. Start nearer.")
+        self.pictures = Pictures(self.landscape, hessian, self.start, self.sizes)
+        self.X, self.y = problem.X, problem.y
+        if params.order == "sorted":
+            order = self.y.argsort(kind="stable")
+            self.X, self.y = self.X[order], self.y[order]
+        self.shuffle_seed = seed if params.order == "shuffled" else None
+
+    @classmethod
+    def memory(cls, data: Dataset, params: StochasticParams) -> float:
+        return problem_bytes(data) + 2000 * min(params.iterations, 10_000)
+
+    def rate(self, name: str) -> Rate:
+        b = self.sizes[name]
+        updates = self.length if name == self.name else min(self.length * self.b / b, MOST_RIVAL_UPDATES)
+        return self.rates.rate(b, self.params, updates)
+
+    def chosen(self) -> dict[str, Any]:
+        alpha, c2 = self.rate(self.name)
+        return {"model": self.problem.name, "batch_size": self.b, "alpha": alpha, "c2": c2 or self.params.c2}
+
+    def states(self) -> Iterator[Race | None]:
+        runner = Runner(Progress(self.start), self.landscape.excess(self.start))
+        return self._race(Race(dict.fromkeys(self.sizes, runner), tuple(self.sizes), Window()))
+
+    def save(self, state: Race) -> Saved:
+        runners = state.runners.values()
+        return {
+            "theta": np.array([runner.progress.theta for runner in runners]),
+            "counts": np.array([[one.progress.t, one.progress.seen, one.diverged] for one in runners], dtype=np.uint64),
+            "measures": np.array([[runner.progress.cost, runner.seconds] for runner in runners], dtype=float),
+            "window": np.array(state.window, dtype=float),
+        }
+
+    def resume(self, saved: Saved) -> Iterator[Race | None]:
+        each = zip(self.sizes, saved["theta"], saved["counts"].tolist(), saved["measures"].tolist(), strict=True)
+        runners = {
+            name: Runner(Progress(theta, t, seen, cost), self.landscape.excess(theta), seconds, bool(diverged))
+            for name, theta, (t, seen, diverged), (cost, seconds) in each
+        }
+        total, examples, mean = saved["window"].tolist()
+        return self._race(Race(runners, tuple(runners), Window(total, int(examples), mean)))
+
+    def _race(self, state: Race) -> Iterator[Race | None]:
+        problem, lam = self.problem, self.params.lam
+        descents = {
+            name: stochastic_descent(
+                problem.cost_of,
+                self.X,
+                self.y,
+                lam,
+                state.runners[name].progress,
+                b,
+                self.rate(name),
+                self.shuffle_seed,
+            )
+            for name, b in self.sizes.items()
+        }
+        course = Course(
+            descents, self.sizes, problem.m, self.params.window, self.landscape.excess, problem.has_blown_up
+        )
+        return race(course, state)
+
+    def phase(self, state: Race) -> Phase:
+        return UPDATE if state.runners[self.name].progress.t else START
+
+    def _cost(self, runner: Runner) -> float:
+        return self.landscape.lowest + runner.excess
+
+    def measure(self, state: Race) -> dict[str, float]:
+        chosen = state.runners[self.name]
+        measures = {"cost": self._cost(chosen)}
+        for name in state.moved:
+            progress, excess, seconds, _ = state.runners[name]
+            measures |= {f"{name}/seen": progress.seen, f"{name}/excess": excess, f"{name}/seconds": round(seconds, 7)}
+            for j in self.pictures.valley.pair:
+                measures[f"{name}/theta{j}"] = progress.theta.item(j)
+        if chosen.progress.t and not state.window.examples:
+            measures |= {"window_seen": chosen.progress.seen, "window_cost": state.window.mean}
+        return measures
+
+    def stop(self, before: Race, state: Race) -> Literal["converged", "diverged"] | None:
+        was, cost = (self._cost(one.runners[self.name]) for one in (before, state))
+        if self.problem.has_blown_up(cost):
+            return "diverged"
+        return "converged" if has_settled(was, cost, self.params.tolerance, self.problem.typical_cost) else None
+
+    def views(self) -> Sequence[View]:
+        return self.pictures.views(self.b * -(-self.params.window // self.b))
+
+    def formulas(self) -> Sequence[Formula]:
+        cost = r"-y \log h - (1 - y) \log (1 - h)" if self.problem.logistic else r"\frac{1}{2} (h - y)^2"
+        shrink = r" + \frac{\lambda}{m} \theta_j" if self.params.lam else ""
+        update = [
+            r"g_j = \frac{1}{b} \sum_{\text{batch}} (h - y) \, x_j" + shrink,
+            r"\theta_j := \theta_j - \alpha g_j",
+            *(rf"\theta_{j} = \slot{{theta.{j}}}" for j in range(min(self.problem.size, 3))),
+        ]
+        decay = (
+            r"\alpha = \frac{c_1}{t + c_2}" + "\n" + r"{} = \frac{\slot{c1}}{\slot{updates} + \slot{c2}} = \slot{alpha}"
+        )
+        return [
+            Formula("One example's cost, and the mean of all", cost + "\n" + r"J = \slot{cost}", ("start",)),
+            Formula(f"An update from b = {counted(self.b, 'example')}", "\n".join(update), ("update",)),
+            Formula("The next rate", decay if self.rate(self.name).c2 else r"\alpha = \slot{alpha}"),
+            Formula("The latest batch, before its update", r"\text{mean cost} = \slot{batch_cost}"),
+        ]
+
+    def code(self) -> Sequence[Listing]:
+        marks = {"start": "yield start", "update": "cost, gradient = | theta = theta -"}
+        return [Listing(stochastic_descent, marks), Listing(batches), Listing(Rate), Listing(self.problem.cost_of)]
+
+    def show(self, state: Race, step: int, resolution: int) -> Shown:
+        tracks = {
+            name: {
+                "theta": one.progress.theta,
+                "cost": self._cost(one),
+                "updates": one.progress.t,
+                "seen": one.progress.seen,
+            }
+            for name, one in state.runners.items()
+        }
+        theta, t, seen, batch_cost = state.runners[self.name].progress
+        rate = self.rate(self.name)
+        figures: dict[str, Any] = {"alpha": rate.at(t), "batch_cost": batch_cost if t else "none yet"}
+        figures |= {"c1": rate.alpha * rate.c2, "c2": rate.c2} if rate.c2 else {"c1": "–", "c2": "–"}
+        return Shown(tracks[self.name], self._caption(state, seen), self.pictures.at(theta), figures, tracks)
+
+    def _caption(self, state: Race, seen: int) -> str:
+        if not seen:
+            return f"At the start J is {number(self._cost(state.runners[self.name]))}, and no example has been seen."
+        standings = (
+            f"{name} diverged"
+            if one.diverged
+            else f"{name} {number(self._cost(one))} ({counted(one.progress.t, 'update')})"
+            for name, one in state.runners.items()
+        )
+        return f"J after {counted(seen, 'example')}: {', '.join(standings)}."
+
+    def model(self, state: Race) -> EitherModel:
+        return self.problem.model(state.runners[self.name].progress.theta)
+
+    def result(self, outcome: Outcome[Race]) -> StochasticResult:
+        objective = self.landscape.objective
+        runners = {
+            name: Standing(
+                batch_size=self.sizes[name],
+                theta=progress.theta.tolist(),
+                cost=objective(progress.theta)[0],
+                updates=progress.t,
+                seen=progress.seen,
+                seconds=seconds,
+                diverged=diverged or (name == self.name and outcome.reason == "diverged"),
+            )
+            for name, (progress, _, seconds, diverged) in outcome.state.runners.items()
+        }
+        theta = outcome.state.runners[self.name].progress.theta
+        fitted = self.problem.fitted(theta, *objective(theta), outcome.step)
+        return StochasticResult(**fitted, lowest_cost=self.landscape.lowest, runners=runners)
+
+    def notes(self, outcome: Outcome[Race]) -> list[Note]:
+        notes = [self._verdict(outcome)] if outcome.step or outcome.reason == "diverged" else []
+        for name, runner in list(outcome.state.runners.items())[1:]:
+            if runner.diverged:
+                text = f"{name.capitalize()} descent diverged: α = {number(self.rate(name).alpha)} is too large for it."
+                notes.append(Note(text=text))
+            elif runner.progress.t >= MOST_RIVAL_UPDATES:
+                notes.append(Note(text=f"As a rival, {name} descent retires after {MOST_RIVAL_UPDATES:,} updates."))
+        return notes
+
+    def _verdict(self, outcome: Outcome[Race]) -> Note:
+        runner, who = outcome.state.runners[self.name], f"{self.name.capitalize()} descent"
+        if outcome.reason == "diverged":
+            safe = min(self.rates.alpha(self.b), self.rate(self.name).alpha / 10)
+            text = f"{who} diverged: α = {number(self.rate(self.name).alpha)} jumps over the minimum and lands higher."
+            return Note(text=text, level="warning", fix={"alpha": safe}, label=f"Use α = {number(safe)}")
+        if self.landscape.separable:
+            text = "A line separates the classes, so J has no minimum for the runners to reach. A penalty gives it one."
+            return Note(text=text, level="warning", fix={"lambda": 1}, label="Use λ = 1")
+        text = f"{who} ended {number(runner.excess, 2)} above the minimum of {number(self.landscape.lowest)}."
+        if runner.excess <= NEAR * max(self.landscape.lowest, NEAR * self.problem.typical_cost) + self.landscape.floor:
+            return Note(text=text)
+        why, label, fix = self._remedy(outcome)
+        return Note(text=f"{text} {why}", level="warning", fix=fix, label=label)
+
+    def _remedy(self, outcome: Outcome[Race]) -> tuple[str, str, dict[str, Any]]:
+        params, noisy = self.params, self.name != "batch"
+        costs = np.array(outcome.series["cost"][-max(outcome.step // 4, 2) :])
+        if outcome.reason == "converged":
+            return "One small change passed for convergence.", "Never stop early", {"tolerance": 0}
+        if noisy and params.order != "shuffled":
+            return "Each stretch of the rows pulls θ its own way.", "Shuffle", {"order": "shuffled"}
+        if self.rates.stretched and not params.scale:
+            fix = {"scale": True, "alpha": None, "start_at": None}
+            return "The features differ so much in size that the bowl is a narrow valley.", "Scale the features", fix
+        if noisy and not params.decay and np.mean(np.diff(costs) > 0) > 0.35:
+            return "With a constant α it wanders round it for ever.", "Let α decay", {"decay": True}
+        if params.c2 or params.alpha:
+            return "These rates do not get it there in time.", "Choose them for me", {"alpha": None, "c2": None}
+        return "It needs more updates.", "Run for longer", {"iterations": min(10 * self.length, MOST_ITERATIONS)}
+
+    def recipe(self, outcome: Outcome[Race]) -> Recipe:
+        order = 'order = y.argsort(kind="stable")\nX, y = X[order], y[order]\n' * (self.params.order == "sorted")
+        code = (
+            self.problem.recipe_head("from algorithms.stochastic import Progress, Rate, stochastic_descent")
+            + f"{self.problem.recipe_design()}{order}rate = {self.rate(self.name)!r}\n"
+            f"steps = stochastic_descent(cost_of, X, y, {self.params.lam!r}, Progress(theta), {self.b}, rate, "
+            f"seed={self.shuffle_seed})\n"
+            f"states = list(islice(steps, {outcome.step + 1}))\n"
+            "theta = states[-1].theta"
+        )
+        return Recipe(code, {"X": self.data.train.X, "y": self.problem.y, "theta": self.start}, "theta")

@@ -1,0 +1,54 @@
+"""What the race takes and gives."""
+
+from typing import Literal
+
+from app.engine.params import Point, knob
+from app.labs.kit.either import Alpha, EitherParams, EitherResult
+from app.labs.kit.solvers import MOST_ITERATIONS
+from app.schema import Shape
+
+ORDERS = {"shuffled": "Shuffled each pass", "sorted": "Sorted by target", "given": "As given"}
+
+
+class StochasticParams(EitherParams):
+    order: Literal["shuffled", "sorted", "given"] = knob("shuffled", "Order of the rows", group="Data", labels=ORDERS)
+    """The order in which a pass meets the examples."""
+    batch_size: int = knob(10, "Batch size", symbol="b", ge=1, le=10**9, slider=(1, 1000), log=True)
+    """Examples in each update. 1 is stochastic descent, and all of them is batch descent."""
+    alpha: Alpha
+    """The first update's rate, for every runner. Left empty, each gets one that suits its batch size."""
+    decay: bool = knob(True, "Let α decay", live=True)
+    """Use α = c₁ / (t + c₂) after t updates, so that the noise dies down. c₁ is the first rate times c₂."""
+    c2: float | None = knob(
+        None, "Decay time", symbol="c₂", gt=0, le=1e12, slider=(1, 10_000), log=True, live=True, advanced=True
+    )
+    """The updates after which a decaying α has halved. Left empty, it is chosen from the curvature of J."""
+    iterations: int = knob(1000, "Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, 20_000), log=True)
+    """Updates with the chosen batch size. The other runners get as many examples."""
+    tolerance: float = knob(0, "Tolerance", ge=0, le=1, slider=(1e-12, 0.1), log=True, advanced=True)
+    """Stop once an update changes J by less than this share of it. A small batch can do that by luck."""
+    window: int = knob(200, "Averaging window", group="View", ge=1, le=10**9, slider=(1, 5000), log=True)
+    """How many examples' costs go into each point of the window's curve, rounded up to whole batches."""
+    race: bool = knob(True, "Race the other two", group="View", advanced=True)
+    """Also run whichever of batch, mini-batch and stochastic descent was not chosen."""
+    start_at: Point | None = knob(None, "Start on the contours", hidden=True, follows_data=True)
+    """Start with these values for the two θ of the contour plot, and the others at their best."""
+
+
+class Standing(Shape):
+    batch_size: int
+    theta: list[float]
+    cost: float
+    updates: int
+    seen: int
+    """Examples used, over all passes."""
+    seconds: float
+    """Measured time spent on its updates."""
+    diverged: bool
+
+
+class StochasticResult(EitherResult):
+    lowest_cost: float
+    """The minimum of J, found apart from the race."""
+    runners: dict[str, Standing]
+    """How `batch`, `mini-batch` and `stochastic` ended. The other fields are those of the chosen batch size."""
