@@ -1,0 +1,51 @@
+"""Map-reduce."""
+
+from app.engine.lab import Lab, preset
+from app.labs.kit.either import EitherModel
+from app.labs.map_reduce.experiment import MapReduce
+from app.labs.map_reduce.generated import Shardable
+from app.labs.map_reduce.params import MapReduceParams, MapReduceResult
+
+LAB = Lab(
+    id="map-reduce",
+    title="Map-reduce",
+    week=10,
+    order=2,
+    summary="Split the gradient's sum over several workers, and measure what that gains.",
+    data=Shardable("either", ("houses", "tumours", "large-plane")),
+    params=MapReduceParams,
+    experiment=MapReduce,
+    result=MapReduceResult,
+    model=EitherModel,
+    metric="cost",
+    pace=2,
+    max_frames=40,
+    timed=True,
+    presets=[
+        preset(
+            "four-hundred",
+            "400 rows, four shards",
+            "The answer is that of batch descent, but on so few rows the messages cost more than the sums.",
+            {"name": "generated-plane", "size": 400},
+        ),
+        preset(
+            "large",
+            "Two million rows",
+            "More than the server takes as a table: the workers make their own shards, and the sums dominate.",
+            {"name": "generated-plane", "size": 2_000_000},
+        ),
+        preset(
+            "uneven",
+            "Uneven shards",
+            "The answer does not change, but every step waits for the worker with the most rows.",
+            uneven=True,
+        ),
+        preset(
+            "houses",
+            "Real houses",
+            "Each shard pulls θ its own way even at the minimum, where the pulls add up to nothing.",
+            "houses",
+            shards=7,
+        ),
+    ],
+)
