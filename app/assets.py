@@ -20,10 +20,13 @@ def plotly_js() -> Path:
 
 
 @cache
+def static_files() -> dict[str, Path]:
+    """Every file that is served, by its address."""
+    own = {path.relative_to(STATIC).as_posix(): path for path in sorted(STATIC.rglob("*")) if path.is_file()}
+    return own | {"plotly.min.js": plotly_js()}
+
+
+@cache
 def edition() -> str:
     """Part of every static file's address, which changes with their content, so browsers may keep them for good."""
-    digest = blake2b(str(plotly_js().stat().st_size).encode(), digest_size=5)
-    for path in sorted(STATIC.rglob("*")):
-        if path.is_file():
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+    return blake2b(b"".join(path.read_bytes() for path in static_files().values()), digest_size=5).hexdigest()

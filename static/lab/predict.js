@@ -14,7 +14,7 @@ export function answerText(frame) {
   const [output] = frame.answers.predictions;
   const label = frame.answers.predicted_labels?.[0];
   const value = Array.isArray(output) ? output.map((one) => format(one, 2)).join(", ") : format(output);
-  return label == null ? value : label === output ? String(label) : `${label} (h = ${value})`;
+  return label == null ? value : label === output ? String(label) : `${label} (${value})`;
 }
 
 /** @param {import("./session.js").Session} session */
@@ -40,7 +40,7 @@ export function connectPredict(session) {
       fields = features.map(({ levels }) =>
         levels
           ? h("select", {}, ...options(levels.map((level) => [level, level])))
-          : h("input", { inputmode: "decimal", required: true }),
+          : h("input", { inputmode: session.lab.data.kind === "table" ? "decimal" : "text", required: true }),
       );
       const rows = features.map(({ name }, i) => h("label", { class: "field" }, h("span", {}, name), fields[i]));
       const form = h("form", { onsubmit: ask }, ...rows, h("button", { class: "primary" }, "Predict"), answer);
