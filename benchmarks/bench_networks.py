@@ -40,7 +40,9 @@ def against_partial_fit(sizes, activation, m, batch_size, dtype, count):
     ours = epochs(net, X, targets(y, sizes[-1]), start, Training(descent, 0.03, batch_size))
     name = "logistic" if activation == "sigmoid" else activation
     peer = MLPClassifier(sizes[1:-1], name, solver="sgd", momentum=0, learning_rate_init=0.03, batch_size=batch_size)
-    return against(lambda: list(islice(ours, count)), lambda: [peer.partial_fit(X, y, classes) for _ in range(count)])
+    return against(
+        lambda: list(islice(ours, count)), lambda: [peer.partial_fit(X, y, classes=classes) for _ in range(count)]
+    )
 
 
 def played(lab, hidden, speed):

@@ -17,7 +17,7 @@ def tilted(X: Matrix) -> Vector:
     return (X[:, 0] + X[:, 1]) / 2
 
 
-@synthetic("ramp", "A ramp (regression)", size=300, noise=0.05, truth=tilted)
+@synthetic("ramp", "Regression: a ramp", size=300, noise=0.05, truth=tilted)
 def ramp(random: Generator, m: int, noise: float) -> Rows:
     return around(tilted, random.uniform(-1, 1, (m, 2)), random, noise)
 
@@ -26,7 +26,7 @@ def bumpy(X: Matrix) -> Vector:
     return np.asarray(np.exp(-((X[:, None] - PEAKS) ** 2).sum(axis=2) / 0.12) @ HEIGHTS)
 
 
-@synthetic("bumps", "Six bumps (regression)", size=400, noise=0.03, truth=bumpy)
+@synthetic("bumps", "Regression: six bumps", size=400, noise=0.03, truth=bumpy)
 def bumps(random: Generator, m: int, noise: float) -> Rows:
     return around(bumpy, random.uniform(-1, 1, (m, 2)), random, noise)
 

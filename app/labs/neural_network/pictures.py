@@ -15,7 +15,7 @@ from app.labs.kit.drawing import sample, to_bytes
 from app.labs.kit.fit_picture import FitPicture
 from app.labs.kit.plane import Plane
 from app.labs.kit.regions import Regions
-from app.labs.kit.words import superscript
+from app.labs.kit.words import number, superscript
 from app.labs.neural_network.problem import Problem
 
 Slot = Literal["main", "top"]
@@ -36,17 +36,18 @@ class FieldOutput:
         self.regions = Regions(plane, lambda X: problem.inputs(X).astype(np.float32), work=sum(problem.net.sizes))
 
     def plot(self, id: str, title: str, slot: Slot) -> Plot:
-        smooth, *boundary = self.regions.layers(opacity=0.42)
+        # A value is judged by how its point matches the colour behind it, so that field is nearly as strong.
+        smooth, *boundary = self.regions.layers(opacity=0.42 if self.regions.classes else 0.85)
         assert isinstance(smooth, Field)
         # The two fields share a name and one is hidden, so their entry in the legend swaps them.
-        discrete = replace(smooth, id="discrete", name="discretised", hidden=True, opacity=0.35, color="muted")
+        discrete = replace(smooth, id="discrete", name="discretised", hidden=True, color="muted")
         lines = [replace(line, name="", opacity=0.7) for line in boundary]
         layers = [discrete, replace(smooth, name="discretised"), *lines, *self._examples(1 if slot == "main" else 0.7)]
         note = "The colours are a slice through the mean." if self.plane.n > 2 else ""
         plot = self.plane.plot(id, title, layers, note, slot=slot)
         if not self.regions.classes:
             low, high = self.regions.range
-            note = f"{plot.note} Blue is {low:.3g}, orange is {high:.3g}.".strip()
+            note = f"{plot.note} Blue is {number(low, 3)}, orange is {number(high, 3)}.".strip()
             plot = replace(plot, sketch=None, note=note)
         if slot == "main":
             return plot
@@ -63,7 +64,7 @@ class FieldOutput:
         for layer, rows in zip(marks, self.plane.data.splits.values(), strict=True):
             if rows.y is not None:
                 layer.value = to_bytes(rows.y[sample(len(rows.y), len(layer.x))], *self.regions.range)
-                layer.outline, layer.shape = ("ink", "diamond") if layer.hollow else ("muted", None)
+                layer.outline, layer.shape = ("ink", "diamond") if layer.hollow else ("paper", None)
                 layer.hollow = False
         return [*marks]
 
