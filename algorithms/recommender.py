@@ -48,13 +48,23 @@ def ratings_of(Y: Array, R: Array) -> Ratings:
 def item_means(ratings: Ratings, damping: float = 0) -> Vector:
     """μᵢ: each item's mean, as if it also had `damping` ratings at the overall mean. An unrated item gets that."""
     overall = ratings.y.mean()
-    count = np.bincount(ratings.i, minlength=ratings.shape[0]) + damping
-    excess = np.bincount(ratings.i, ratings.y - overall, ratings.shape[0])
-    return np.asarray(overall + excess / np.where(count > 0, count, 1))
+    return np.asarray(overall + damped_means(ratings.y - overall, ratings.i, ratings.shape[0], damping))
 
 
-def mean_normalised(ratings: Ratings, mu: Vector) -> Ratings:
-    return ratings._replace(y=ratings.y - mu[ratings.i])
+def user_offsets(ratings: Ratings, mu: Vector, damping: float = 0) -> Vector:
+    """bⱼ: how far above the items' means each user tends to rate."""
+    return damped_means(ratings.y - mu[ratings.i], ratings.j, ratings.shape[1], damping)
+
+
+def damped_means(values: Vector, owner: Indices, owners: int, damping: float) -> Vector:
+    """The mean of each owner's values and of `damping` zeros."""
+    count = np.bincount(owner, minlength=owners) + damping
+    return np.asarray(np.bincount(owner, values, owners) / np.where(count > 0, count, 1))
+
+
+def mean_normalised(ratings: Ratings, mu: Vector, b: Vector | None = None) -> Ratings:
+    """y := y − μᵢ, less bⱼ if given. Someone whose θ is 0 is then predicted to rate each item at its mean."""
+    return ratings._replace(y=ratings.y - mu[ratings.i] - (0 if b is None else b[ratings.j]))
 
 
 def predict(X: Matrix, Theta: Matrix, i: Indices, j: Indices) -> Vector:
@@ -139,7 +149,7 @@ def best_rows(Y: Sparse, F: Matrix, lam: float) -> Generator[None, None, Matrix]
     for first in range(0, len(best), block):
         R = Y[first : first + block]
         R.data = np.ones(R.nnz)
-        best[first : first + block] = ridge((R @ products)[:, place], best[first : first + block], lam)
+        best[first : first + block] = ridge(np.asarray(R @ products)[:, place], best[first : first + block], lam)
         yield None
     return np.asarray(best)
 

@@ -19,7 +19,7 @@ READINGS = ["humidity (%)", "temperature (°C)"]
 
 
 def one_in(every: int, m: int) -> Indices:
-    return (np.arange(m) % every == every - 1).astype(int)
+    return np.where(np.arange(m) % every == every - 1, 1, 0)
 
 
 def engines_failing_towards(degrees: tuple[float, float], random: Generator, m: int, noise: float) -> Rows:

@@ -135,7 +135,7 @@ class Detector:
         if self.search is None or self.by_user:
             return []
         tried, (low, _) = self.search.log_epsilons, self.span
-        wanted = np.linspace(low, max(np.median(self.log_p["validation"]), self.suggested), SWEEP_STEPS)
+        wanted = np.linspace(low, max(float(np.median(self.log_p["validation"])), self.suggested), SWEEP_STEPS)
         shown = np.minimum(np.searchsorted(tried, wanted), len(tried) - 1)
         return [float(one) for one in tried[np.union1d(shown, [self.search.best])]]
 

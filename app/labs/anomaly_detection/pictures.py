@@ -128,7 +128,8 @@ class Pictures:
         detector, validation = self.detector, self.scatter.rows.get("validation")
         odd = detector.some[:0] if validation is None or validation.y is None else validation.X[validation.y == 1]
         versions = [(detector.some, odd), (detector.transform.apply(detector.some), detector.transform.apply(odd))]
-        first, names, panels = min(detector.params.first_histogram, detector.n) - 1, detector.data.columns, []
+        first, names = min(detector.params.first_histogram, detector.n) - 1, detector.data.columns
+        panels: list[Panel] = []
         for j in range(first, min(first + MOST_PANELS, detector.n)):
             name, power = shortened(names[j], 18 if detector.n <= 2 else 11), detector.transform.power[j]
             titles = [name] if power == 1 else [name, power_name(name, power)]

@@ -52,8 +52,8 @@ class Scatter:
         if self.flat:
             # Fine near the mean, where a thin ellipse needs it, and coarse out to the edges.
             lines = [
-                np.union1d(np.linspace(*wide, 48), np.linspace(*near, 72))
-                for wide, near in zip(corners.T, self._around(5).T, strict=True)
+                np.union1d(np.linspace(left, right, 48), np.linspace(low, high, 72))
+                for left, right, low, high in np.vstack([corners, self._around(5)]).T
             ]
             self.grid = Grid(*lines)
             self.distances = self._distances(detector.log_density(plane.lift(self.grid.points)))

@@ -11,7 +11,7 @@ from app.errors import Refusal
 
 def split_for_anomalies(data: Dataset, seed: int, validation: float, test: float) -> tuple[Dataset, dict[str, Indices]]:
     """The split data, and each row's number from 1 among the rows that it came with. The data's own splits win."""
-    numbers = {name: np.arange(1, len(rows.X) + 1) for name, rows in data.splits.items()}
+    numbers: dict[str, Indices] = {name: np.arange(1, len(rows.X) + 1) for name, rows in data.splits.items()}
     if (y := data.train.y) is None:
         return data, numbers
     if y.all():

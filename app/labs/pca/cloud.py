@@ -25,7 +25,7 @@ NEAR_ORIGIN = 4
 TURN = Gesture(label="Turn the line", hint="Drag to turn the line.", param="through", mode="point", then="start")
 
 
-def xyz(points: Matrix) -> dict[str, Array]:
+def xyz(points: Matrix) -> dict[str, Any]:
     return dict(zip("xyz", points.T, strict=False))
 
 

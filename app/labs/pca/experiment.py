@@ -35,7 +35,7 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
         check_work(m if data.test else round(m * (1 - params.test_share)), n)
         # A number in the result is a Python float in several lists, and then twenty characters.
         returned = min(params.k or n, m, n) * (2 * n + m * params.every_row)
-        return 5 * data.nbytes + 40 * min(m, n) * n + 80 * returned
+        return float(5 * data.nbytes + 40 * min(m, n) * n + 80 * returned)
 
     def chosen(self) -> dict[str, Any]:
         return {"k": self.reduction.k, "retain": self.reduction.share}

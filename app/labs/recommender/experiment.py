@@ -1,0 +1,233 @@
+"""The recommender on one request."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any, Literal
+
+import numpy as np
+
+from algorithms.arrays import Matrix
+from algorithms.recommender import Factors, alternate, collaborative_cost, content_cost, cost, rolled, unrolled
+from app.datasets.rated import PAIR, Rated
+from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.listing import Listing
+from app.engine.maths import Formula
+from app.engine.messages import Note
+from app.engine.views import View
+from app.labs.kit.solvers import has_settled, solve
+from app.labs.kit.words import number, percent
+from app.labs.recommender import writing
+from app.labs.recommender.pictures import Pictures
+from app.labs.recommender.predictor import Predictor, RecommenderModel
+from app.labs.recommender.problem import Problem, feature_count
+from app.labs.recommender.shapes import RecommenderParams, RecommenderResult
+from app.labs.recommender.tuning import safe_alpha
+
+TOLERANCES = {"alternating": 1e-4, "cg": 1e-5, "lbfgs": 1e-5, "gradient_descent": 1e-5}
+MOST_STATE = 400
+"""Frames hold X and Θ while they have no more numbers than this."""
+RUNAWAY = 1e6
+CAPTIONS = {
+    "users": "Users: with X held still, each θ is fitted to that user's ratings.",
+    "items": "Items: with Θ held still, each x is fitted to that item's ratings.",
+}
+
+
+class Recommender(Experiment[Rated, RecommenderParams, Factors]):
+    exhausted = "converged"
+
+    def __init__(self, data: Rated, params: RecommenderParams, seed: int) -> None:
+        super().__init__(data, params, seed)
+        self.length = params.iterations
+        self.problem = Problem(data, params, seed)
+        self.pictures = Pictures(self.problem)
+        self.way = "alternating" if params.method == "alternating" else params.solver
+        self.first_lam = self.problem.suitable_lambda() if params.lam is None else params.lam
+
+    @classmethod
+    def memory(cls, data: Rated, params: RecommenderParams) -> float:
+        n, rows = feature_count(data, params), sum(data.ratings.shape)
+        # X and Θ are returned three times, as Python floats and then as text; L-BFGS keeps twenty copies besides.
+        return 220 * len(data.ratings.y) + rows * (500 + 450 * n + 12 * n * n * (params.method == "alternating"))
+
+    @property
+    def lam(self) -> float:
+        return self.first_lam if self.params.lam is None else self.params.lam
+
+    @property
+    def alpha(self) -> float:
+        problem = self.problem
+        return self.params.alpha or safe_alpha(
+            problem.normalised, problem.X, problem.Theta, self.lam, not problem.content
+        )
+
+    @property
+    def tolerance(self) -> float:
+        return TOLERANCES[self.way] if self.params.tolerance is None else self.params.tolerance
+
+    def chosen(self) -> dict[str, Any]:
+        problem = self.problem
+        return {
+            "lambda": self.lam,
+            "features": problem.n - problem.content,
+            "tolerance": self.tolerance,
+            "test_share": problem.test_share,
+            "damping": problem.damping,
+            "user_means": problem.user_means,
+            **({"alpha": self.alpha} if self.way == "gradient_descent" else {}),
+        }
+
+    def states(self) -> Iterator[Factors | None]:
+        return self.resume({"x": self.problem.X, "theta": self.problem.Theta})
+
+    def save(self, state: Factors) -> Saved:
+        return {"x": state.X, "theta": state.Theta}
+
+    def resume(self, saved: Saved) -> Iterator[Factors | None]:
+        if self.way == "alternating":
+            return alternate(self.problem.normalised, saved["x"], saved["theta"], self.lam)
+        return self._solved(saved["x"], saved["theta"])
+
+    def _solved(self, X: Matrix, Theta: Matrix) -> Iterator[Factors]:
+        ratings, content = self.problem.normalised, self.problem.content
+        objective = content_cost(ratings, X, self.lam) if content else collaborative_cost(ratings, self.lam)
+        steps = solve(self.params.solver, objective, Theta.ravel() if content else unrolled(X, Theta), self.alpha)
+        for count, step in enumerate(steps):
+            both = (X, step.theta.reshape(Theta.shape)) if content else rolled(step.theta, ratings.shape)
+            yield Factors(*both, step.cost, "update" if count else "start")
+
+    def phase(self, state: Factors) -> Phase:
+        return Phase(state.moved, 0.5 if state.moved == "users" else 1)
+
+    def _predictor(self, state: Factors) -> Predictor:
+        return self.problem.predictor(state.X, state.Theta, self.lam)
+
+    def measure(self, state: Factors) -> dict[str, float]:
+        predictor, test = self._predictor(state), self.problem.test
+        measures = {"cost": state.cost, "rmse": predictor.rmse(self.problem.train)}
+        return measures | ({"test_rmse": predictor.rmse(test)} if test else {})
+
+    @cached_property
+    def typical_cost(self) -> float:
+        problem = self.problem
+        return max(
+            cost(problem.normalised, problem.X, problem.Theta, self.lam)[0],
+            float(problem.normalised.y @ problem.normalised.y),
+        )
+
+    def stop(self, before: Factors, state: Factors) -> Literal["converged", "diverged"] | None:
+        if self.way == "gradient_descent" and state.cost > max(before.cost, RUNAWAY * self.typical_cost):
+            return "diverged"
+        return "converged" if has_settled(before.cost, state.cost, self.tolerance, 1e6 * self.typical_cost) else None
+
+    def views(self) -> Sequence[View]:
+        return self.pictures.views()
+
+    def formulas(self) -> Sequence[Formula]:
+        return writing.formulas(self.problem)
+
+    def code(self) -> Sequence[Listing]:
+        return writing.code(self.problem)
+
+    def show(self, state: Factors, step: int, resolution: int) -> Shown:
+        measures, problem = self.measure(state), self.problem
+        numbers: dict[str, Any] = dict(measures)
+        if state.X.size + state.Theta.size <= MOST_STATE:
+            numbers |= {"x": state.X, "theta": state.Theta}
+        misfit = cost(problem.normalised, state.X, state.Theta, 0)[0]
+        figures = {"misfit": misfit, "penalty": max(state.cost - misfit, 0), "lambda": self.lam}
+        text = f"{self._caption(state)} The RMSE is {number(measures['rmse'], 3)} on the training ratings"
+        text += f", and {number(measures['test_rmse'], 3)} on the held-out ones." if problem.test else "."
+        moved = "users" if problem.content and state.moved == "update" else state.moved
+        return Shown(numbers, text, self.pictures.at(self._predictor(state), moved), figures)
+
+    def _caption(self, state: Factors) -> str:
+        if state.moved == "start":
+            return (
+                "The start: X is known, and Θ is yet to be learnt."
+                if self.problem.content
+                else "The start: X and Θ are yet to be learnt."
+            )
+        together = "Every θ takes a step; X is known." if self.problem.content else "X and Θ take a step together."
+        return CAPTIONS.get(state.moved, together)
+
+    def model(self, state: Factors) -> RecommenderModel:
+        predictor = self._predictor(state)
+        return RecommenderModel(
+            features=PAIR,
+            items=list(self.data.items),
+            titles=list(self.data.titles),
+            users=list(self.data.users),
+            x=state.X.tolist(),
+            theta=state.Theta.tolist(),
+            means=predictor.mu.tolist(),
+            offsets=predictor.b.tolist(),
+            scale=predictor.scale,
+            counts=predictor.counts.tolist(),
+            has_bias=predictor.has_bias,
+            user_damping=predictor.user_damping,
+            min_ratings=predictor.min_ratings,
+            **{"lambda": self.lam},
+        )
+
+    def result(self, outcome: Outcome[Factors]) -> RecommenderResult:
+        state, problem, pictures = outcome.state, self.problem, self.pictures
+        measures, predictor = self.measure(state), self._predictor(state)
+        return RecommenderResult(
+            cost=state.cost,
+            rmse=measures["rmse"],
+            test_rmse=measures.get("test_rmse"),
+            baseline_rmse=problem.baseline(problem.test) if problem.test else None,
+            x=state.X.tolist(),
+            theta=state.Theta.tolist(),
+            means=problem.mu.tolist(),
+            iterations=outcome.step,
+            recommendations=predictor.recommendations(pictures.mine, pictures.my_ratings),
+            similar=predictor.similar(pictures.like),
+        )
+
+    def notes(self, outcome: Outcome[Factors]) -> list[Note]:
+        if outcome.reason == "diverged":
+            text = "The cost grew without bound: α is too large."
+            return [Note(text=text, level="warning", fix={"alpha": None}, label="Choose α for me")]
+        return [*self._on_stopping(outcome), *self._on_fit(outcome.state)] if outcome.step else []
+
+    def _on_stopping(self, outcome: Outcome[Factors]) -> Iterator[Note]:
+        if self.way == "gradient_descent" and (excess := self._excess(outcome.state)) > 0.01:
+            text = f"Gradient descent stopped short: the cost can fall by at least another {percent(excess)}."
+            yield Note(text=text, level="warning", fix={"solver": "cg"}, label="Use conjugate gradient")
+        elif outcome.reason == "finished" and outcome.step == self.length and self.tolerance:
+            fix = {"iterations": min(max(500, 10 * self.length), 100_000)}
+            yield Note(text="The cost was still falling.", level="warning", fix=fix, label="Run until it settles")
+
+    def _excess(self, state: Factors) -> float:
+        """The share of the cost that a few steps of a better solver remove."""
+        twin = self.changed(self.params.model_copy(update={"solver": "cg"}))
+        *_, better = islice(twin._solved(state.X, state.Theta), 6)
+        return (state.cost - better.cost) / max(state.cost, 1e-6 * self.typical_cost, 1e-300)
+
+    def _on_fit(self, state: Factors) -> Iterator[Note]:
+        problem, auto = self.problem, None if self.params.lam is None else {"lambda": None}
+        label = auto and "Choose λ for me"
+        strangers = np.flatnonzero(np.bincount(problem.train.j, minlength=len(state.Theta)) == 0)
+        if len(strangers) and not self.params.mean_normalization:
+            text = (
+                f"“{self.data.users[strangers[0]]}” has rated nothing, so has θ = 0 and the same prediction for every "
+                "item."
+            )
+            yield Note(text=text, level="warning", fix={"mean_normalization": True}, label="Normalise by the means")
+        if np.abs(state.Theta[:, problem.content :]).max() ** 2 < 1e-4 * problem.normalised.y.std():
+            yield Note(
+                text="Θ has shrunk to nothing: no taste is strong enough to pay its penalty.", fix=auto, label=label
+            )
+        if problem.test:
+            ours, theirs = self._predictor(state).rmse(problem.test), problem.baseline(problem.test)
+            text = (
+                f"On the held-out ratings the RMSE is {number(ours, 3)}, against {number(theirs, 3)} for the item "
+                "means."
+            )
+            yield Note(text=text) if ours <= theirs else Note(text=text, level="warning", fix=auto, label=label)
+
+    def recipe(self, outcome: Outcome[Factors]) -> Recipe:
+        return writing.recipe(self.problem, self.lam, self.alpha, outcome.step)

@@ -1,0 +1,169 @@
+"""What learnt features are good for: predictions, recommendations and similar items."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from pydantic import Field
+
+from algorithms.arrays import Array, Indices, Matrix, Vector
+from algorithms.features import penalties
+from algorithms.recommender import Ratings, damped_means, distances, new_user, predict
+from app.datasets.wording import listed, shortened, written
+from app.engine.model import Answers, Model
+from app.errors import Refusal
+from app.labs.recommender.shapes import Name, Neighbour, OwnRatings, Suggestion
+from app.schema import Shape
+
+LISTED = 10
+
+
+class Names:
+    """Finds items or users by what they are called."""
+
+    def __init__(self, noun: str, ids: Sequence[str], titles: Sequence[str] = ()) -> None:
+        self.noun, self.ids, self.titles = noun, ids, titles or ids
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for names in (self.titles, self.ids) for place, name in enumerate(names)}
+
+    def place(self, name: str | float, field: str) -> int:
+        text = name if isinstance(name, str) else written(float(name))
+        if (place := self._places.get(text, self._places.get(text.strip()))) is None:
+            raise Refusal(field, f"There is no {self.noun} “{shortened(text)}”. There are: {listed(self.ids, 5)}.")
+        return place
+
+    def rated(self, ratings: OwnRatings, field: str) -> tuple[Indices, Vector]:
+        """The places of the rated items, and the last rating of each."""
+        given = {self.place(item, field): rating for item, rating in ratings}
+        return np.array(list(given), dtype=np.intp), np.array(list(given.values()), dtype=float)
+
+
+@dataclass(frozen=True)
+class Predictor:
+    X: Matrix
+    Theta: Matrix
+    mu: Vector
+    b: Vector
+    scale: tuple[float, float]
+    counts: Indices
+    items: Names
+    lam: float
+    has_bias: bool
+    user_damping: float | None
+    min_ratings: int
+
+    def ratings(self, i: Indices, j: Indices) -> Vector:
+        return np.asarray((predict(self.X, self.Theta, i, j) + self.mu[i] + self.b[j]).clip(*self.scale))
+
+    def rmse(self, ratings: Ratings) -> float:
+        error = self.ratings(ratings.i, ratings.j) - ratings.y
+        return float(np.sqrt(error @ error / len(error)))
+
+    def for_new_user(self, rated: Indices, y: Vector) -> Vector:
+        """Every item's prediction, not yet held to the scale, for someone who gave these ratings."""
+        y, b = y - self.mu[rated], 0
+        if self.user_damping is not None:
+            b = damped_means(y, np.zeros_like(rated), 1, self.user_damping)[0]
+        theta = new_user(self.X[rated], y - b, penalties(self.lam, self.X.shape[1]) if self.has_bias else self.lam)
+        return np.asarray(self.X @ theta + self.mu + b)
+
+    def _lowest(self, keys: Vector, without: Indices, most: int) -> list[int]:
+        """The items with the lowest keys, those with too few ratings after the others."""
+        wanted, trusted = np.ones(len(keys), bool), self.counts >= self.min_ratings
+        wanted[without] = False
+        found: list[int] = []
+        for group in (np.flatnonzero(wanted & trusted), np.flatnonzero(wanted & ~trusted)):
+            if len(found) < most:
+                found += group[np.argsort(keys[group], kind="stable")[: most - len(found)]].tolist()
+        return found
+
+    def recommendations(self, rated: Indices, y: Vector, most: int = LISTED) -> list[Suggestion]:
+        h, items = self.for_new_user(rated, y), self.items
+        return [
+            Suggestion(item=items.ids[i], title=items.titles[i], rating=h[i].clip(*self.scale), count=self.counts[i])
+            for i in self._lowest(-h, rated, most)
+        ]
+
+    def similar(self, item: int, most: int = LISTED) -> list[Neighbour]:
+        apart, items = distances(self.X, item), self.items
+        nearest = self._lowest(apart, np.array([item]), most)
+        return [Neighbour(item=items.ids[i], title=items.titles[i], distance=apart[i]) for i in nearest]
+
+
+class RecommenderModel(Model):
+    """It predicts a rating for each row of a user and an item."""
+
+    items: list[str]
+    titles: list[str]
+    users: list[str]
+    x: list[list[float]]
+    theta: list[list[float]]
+    means: list[float]
+    offsets: list[float]
+    """What is added to each user's predictions."""
+    scale: tuple[float, float]
+    counts: list[int]
+    lam: float = Field(alias="lambda", ge=0)
+    has_bias: bool
+    """Whether x₀ = 1, whose θ₀ is not penalised."""
+    user_damping: float | None = Field(ge=0)
+    """How a new user's offset is damped, if users have offsets."""
+    min_ratings: int
+
+    def predictor(self) -> Predictor:
+        X, Theta, mu, b, counts = map(np.array, (self.x, self.theta, self.means, self.offsets, self.counts))
+        items = Names("item", self.items, self.titles)
+        return Predictor(
+            X, Theta, mu, b, self.scale, counts, items, self.lam, self.has_bias, self.user_damping, self.min_ratings
+        )
+
+    def outputs(self, X: Array) -> Vector:
+        """For rows of a user's place and an item's."""
+        return self.predictor().ratings(X[:, 1], X[:, 0])
+
+    def answer(self, rows: Sequence[Sequence[float | str]], field: str) -> Answers:
+        if any(len(row) != 2 for row in rows):
+            raise Refusal(field, "Each row is a user and an item.")
+        users, items = Names("user", self.users), Names("item", self.items, self.titles)
+        places = [(users.place(user, field), items.place(item, field)) for user, item in rows]
+        return Answers(predictions=self.outputs(np.array(places, dtype=np.intp).reshape(-1, 2)).tolist())
+
+
+class ListRequest(Shape):
+    model: RecommenderModel
+    """The `model` of a run's result."""
+    count: int = Field(LISTED, ge=1, le=1000)
+    """How many items to list."""
+
+
+class Newcomer(ListRequest):
+    ratings: OwnRatings
+    """Pairs of an item and a rating."""
+
+
+class Favourite(ListRequest):
+    item: Name
+
+
+class Recommendations(Shape):
+    recommendations: list[Suggestion]
+
+
+class Neighbours(Shape):
+    similar: list[Neighbour]
+
+
+def recommend(asked: Newcomer) -> Recommendations:
+    """Recommend items to a new user from a few ratings."""
+    predictor = asked.model.predictor()
+    rated, y = predictor.items.rated(asked.ratings, "ratings")
+    return Recommendations(recommendations=predictor.recommendations(rated, y, asked.count))
+
+
+def similar(asked: Favourite) -> Neighbours:
+    """List the items whose features are nearest to one item's."""
+    predictor = asked.model.predictor()
+    return Neighbours(similar=predictor.similar(predictor.items.place(asked.item, "item"), asked.count))

@@ -1,0 +1,103 @@
+// A list of items to search, to rate as a new user, and to find others like.
+
+import { addStyles, button, fill, h, say } from "../lab/dom.js";
+import { format } from "../lab/format.js";
+
+const MOST_ROWS = 60;
+const MOST_SIMILAR = 4;
+
+/**
+ * @param {HTMLElement} element
+ * @param {import("../lab/session.js").Session} session
+ * @param {HTMLElement} toolbar
+ * @returns {View}
+ */
+export function create(element, session, toolbar) {
+  addStyles("rate.css", import.meta.url);
+  /** @type {Json} */
+  let options;
+  /** @type {Map<string, number>} the user's ratings, which are ahead of the run's while it is fetched */
+  let mine = new Map();
+  /** @type {Map<string, {title: HTMLElement, choices: HTMLElement[]}>} */
+  let rows = new Map();
+  let listed = "";
+  const search = h("input", {
+    type: "search",
+    placeholder: "Find an item",
+    "aria-label": "Find an item",
+    oninput: list,
+  });
+  const items = h("ul");
+  const similar = h("p", { class: "small-print" });
+  const clear = button("Clear ratings", () => send(new Map()), { class: "chip" });
+  fill(toolbar, clear);
+  fill(element, search, items);
+
+  /** @param {Map<string, number>} ratings */
+  function send(ratings) {
+    mine = ratings;
+    mark();
+    session.set({ my_ratings: [...mine] }, { time: Infinity });
+  }
+
+  /**
+   * Pressing the chosen rating again takes it back.
+   * @param {string} id
+   * @param {number} rating
+   */
+  function rate(id, rating) {
+    if (mine.get(id) === rating) mine.delete(id);
+    else mine.set(id, rating);
+    send(mine);
+  }
+
+  /** @param {number} place */
+  function row(place) {
+    const [id, name] = [options.items[place], options.titles[place]];
+    const title = button(name, () => session.set({ like: id }, { time: Infinity }), { class: "title" });
+    const choices = options.choices.map((/** @type {number} */ rating) =>
+      button(format(rating, 2), () => rate(id, rating), { class: "chip" }),
+    );
+    rows.set(id, { title, choices });
+    return h("li", {}, title, h("span", { role: "group", "aria-label": `Your rating of ${name}` }, ...choices));
+  }
+
+  /** The rated items first, then the most rated. Rows stay put while they are being rated. */
+  function list() {
+    const words = search.value.toLowerCase().split(/\s+/);
+    /** @type {number[]} */
+    const found = [...options.titles.keys()].filter((place) =>
+      words.every((word) => options.titles[place].toLowerCase().includes(word)),
+    );
+    found.sort((a, b) => Number(mine.has(options.items[b])) - Number(mine.has(options.items[a])));
+    rows = new Map();
+    const rest = found.length > MOST_ROWS ? `Search to find the other ${format(found.length - MOST_ROWS)}.` : "";
+    const end = found.length ? rest : "No title has these words.";
+    fill(items, ...found.slice(0, MOST_ROWS).map(row), end ? h("li", { class: "small-print" }, end) : null);
+    mark();
+  }
+
+  function mark() {
+    clear.hidden = !mine.size;
+    for (const [id, { title, choices }] of rows) {
+      choices.forEach((chip, k) => chip.setAttribute("aria-pressed", String(mine.get(id) === options.choices[k])));
+      title.setAttribute("aria-expanded", String(id === options.like));
+    }
+    similar.remove();
+    rows.get(options.like)?.title.parentElement?.append(similar);
+  }
+
+  return {
+    update(spec) {
+      options = spec.options;
+      mine = new Map(options.mine);
+      const stale = listed !== (listed = options.titles.toSorted().join());
+      if (stale || (!search.value && [...mine.keys()].some((id) => !rows.has(id)))) list();
+      else mark();
+    },
+    draw({ frame }) {
+      const titles = frame?.picture.similar?.rows.slice(0, MOST_SIMILAR) ?? [];
+      say(similar, titles.length ? `Most like it: ${titles.join("; ")}` : "");
+    },
+  };
+}
