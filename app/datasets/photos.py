@@ -39,6 +39,7 @@ class Photo:
     """Height × width × 3 bytes, upright and read-only."""
     notes: list[str] = field(default_factory=list)
     """What was changed in reading it."""
+    _shrunk: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def nbytes(self) -> int:
@@ -50,9 +51,11 @@ class Photo:
 
         if max(self.pixels.shape[:2]) <= side:
             return self.pixels
-        image = Image.fromarray(self.pixels)
-        image.thumbnail((side, side))
-        return read_only(np.array(image))
+        if side not in self._shrunk:
+            image = Image.fromarray(self.pixels)
+            image.thumbnail((side, side))
+            self._shrunk[side] = read_only(np.array(image))
+        return self._shrunk[side]
 
 
 class Photos(Source[Photo]):
