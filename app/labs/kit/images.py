@@ -30,7 +30,9 @@ class Images:
         return self.upright(to_bytes(X, self.black, self.white))
 
     def of_weights(self, weights: Matrix) -> Array:
-        """A row of weights for each picture, with no bias, for `colors="diverging"`. Each is scaled by its largest."""
-        largest = np.abs(weights).max(axis=-1, keepdims=True)
+        """A row of weights for each picture, with no bias, for `colors="diverging"`. Each has its own scale."""
+        typical = np.sqrt((weights**2).mean(axis=-1, keepdims=True))
+        # One outlying weight would leave all the others pale.
+        largest = np.minimum(np.abs(weights).max(axis=-1, keepdims=True), 3 * typical)
         shades = np.rint(LEVELS * weights / np.where(largest > 0, largest, 1)) / LEVELS
         return self.upright(to_bytes(shades, -1, 1))
