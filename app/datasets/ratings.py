@@ -64,7 +64,7 @@ def _uploaded(spec: Upload) -> Rated:
         rated = of_table(table, spec.features, spec.target)
     if spec.titles is not None:
         rated = with_titles(rated, uploads.table(spec.titles, None, "data.titles"))
-    weights = {} if spec.weights is None else uploads._weights(spec.weights)
+    weights = {} if spec.weights is None else uploads.weights(spec.weights)
     return _checked(replace(rated, weights=weights), "data.id")
 
 

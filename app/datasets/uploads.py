@@ -93,7 +93,7 @@ def dataset(spec: Upload, task: Task) -> Dataset:
     def uncached() -> Dataset:
         whole = examples(spec)
         selection = Selection(whole, choose(whole, task, spec.features, spec.target), task)
-        return replace(selection.dataset(), weights={} if spec.weights is None else _weights(spec.weights))
+        return replace(selection.dataset(), weights={} if spec.weights is None else weights(spec.weights))
 
     if not all(map(store.exists, spec.ids)):
         return uncached()  # It refuses, naming the field of the one that is gone.
@@ -107,7 +107,7 @@ def _examples(id: str, read: Read | None, field: str) -> Table:
     return found.table
 
 
-def _weights(id: str) -> dict[str, Array]:
+def weights(id: str) -> dict[str, Array]:
     numeric = {name: array for name, array in arrays(id, "data.weights").items() if not is_text(array)}
     weights = {name: read_only(array.astype(float, order="C")) for name, array in numeric.items()}
     for name, array in weights.items():

@@ -84,7 +84,9 @@ export function connectTransport(session) {
     else progress.removeAttribute("value");
     const busy = Boolean(session.pending || run?.loading);
     document.body.dataset.busy = String(busy);
-    if (busy) waiting ||= setTimeout(() => (byId("computing").hidden = false), 400);
+    // Endless training is always fetching its next segment.
+    const playingOn = session.lab.endless && player.playing && !session.pending;
+    if (busy && !playingOn) waiting ||= setTimeout(() => (byId("computing").hidden = false), 400);
     else {
       clearTimeout(waiting);
       waiting = 0;
