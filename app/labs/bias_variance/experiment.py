@@ -223,8 +223,13 @@ class BiasVariance(Experiment[RenewableDataset, BiasVarianceParams, State]):
             return [Note(text=f"Only {tried} were tried, so none has been tested."), *notes]
         if at_edge := self._at_the_edge(state):
             notes.append(at_edge)
-        if (rows := len(validation_of(self.data).X)) <= FEW_ROWS and self.params.splits == 1:
-            text = f"{counted(rows, 'validation row')} leave much of this choice to luck."
+        rows = len(validation_of(self.data).X)
+        flattered = any(
+            one.test_error > 4 * one.validation_error + bool(self.data.classes) / 20 for one in state.verdicts
+        )
+        if (rows <= FEW_ROWS or flattered) and self.params.splits == 1:
+            text = "The winner did far worse on the test rows. " if flattered else ""
+            text += f"With {counted(rows, 'validation row')}, luck has a part in the choice."
             fix = {"splits": 100} if self.data.test and self.study.learners[0].least_squares else None
             notes.append(Note(text=text, fix=fix, label="Try 100 splits"))
         if unsettled := sum(not trial.fit.settled for trial in state.trials):

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Array
 from algorithms.learners import Fit
+from algorithms.logistic_regression import sigmoid
 from app.datasets.dataset import Rows
 from app.engine.experiment import Picture
 from app.engine.layers import Layer, Line, Points
@@ -79,9 +80,10 @@ class _Regression(ModelPicture):
         return picture if tested or not self.inputs.data.test else picture | {self.test_id: NOWHERE}
 
     def trained_on(self, fit: Fit, rows: Rows) -> Picture:
+        size = 4 if len(rows.X) <= 60 else 2.8
         if self.flat:
-            return {"examples": {"x": rows.X[:, 0], "y": rows.labels}}
-        return {"predicted": {"x": rows.labels, "y": fit.h(self.inputs(rows.X))[:, 0]}}
+            return {"examples": {"x": rows.X[:, 0], "y": rows.labels, "size": size}}
+        return {"predicted": {"x": rows.labels, "y": fit.h(self.inputs(rows.X))[:, 0], "size": size}}
 
     def fan_plot(self) -> Plot:
         plot = self.picture.plot()
@@ -119,7 +121,8 @@ class _Classes(ModelPicture):
         return self.plane.plot("fit", "The fit", [*self.regions.layers(0.4), *self.plane.examples()], note)
 
     def at(self, fit: Fit, resolution: int, tested: bool = False) -> Picture:
-        picture = self.regions.picture(fit.h(self.regions.cells(resolution)), resolution)
+        z = fit.z(self.regions.cells(resolution))
+        picture = self.regions.picture(sigmoid(z), resolution) | {"regions-boundary": self._boundary(z, resolution)}
         if self.inputs.data.test:
             picture["validation-examples" if tested else "test-examples"] = NOWHERE
         return picture
@@ -137,10 +140,11 @@ class _Classes(ModelPicture):
         return replace(self.plane.plot("fit", "", layers, f"Up to {MOST_BOUNDARIES} are drawn."), sketch=None)
 
     def fan(self, fits: Sequence[Fit]) -> Picture:
-        H = np.array([fit.h(self.regions.cells(COARSE)) for fit in fits])
-        lines = (self._boundary(h) for h in H[:MOST_BOUNDARIES])
+        Z = np.array([fit.z(self.regions.cells(COARSE)) for fit in fits])
+        lines = (self._boundary(z, COARSE) for z in Z[:MOST_BOUNDARIES])
         fan = polylines(np.column_stack([line["x"], line["y"]]) for line in lines)
-        return {"fan": fan, "average": self._boundary(H.mean(axis=0))}
+        return {"fan": fan, "average": self._boundary(sigmoid(Z).mean(axis=0) - 0.5, COARSE)}
 
-    def _boundary(self, h: Array) -> dict[str, Array]:
-        return self.regions.picture(h, COARSE)["regions-boundary"]
+    def _boundary(self, z: Array, resolution: int) -> dict[str, Array]:
+        """Found from z, because an overfitted h jumps from 0 to 1 between two cells and would give a staircase."""
+        return self.regions.picture(z + 0.5, resolution)["regions-boundary"]

@@ -59,14 +59,14 @@ class LearningCurves(Experiment[RenewableDataset, LearningParams, State]):
         rows = sum(len(split.X) for split in data.splits.values())
         held = (0 if data.validation else params.validation_share) + (0 if data.test else params.test_share)
         data = replace(data, train=data.train.take(slice(ceil((1 - held) * len(data.train.X)))))
-        total = 40e6 + 32 * rows * len(data.columns)
+        total = 40e6 + 16 * rows * len(data.columns)
         for one in [params, remedied(data, params)] if params.remedy else [params]:
             m, n = max(one.last_size(data), len(data.train.X)), one.used_features(data)
             if reason := too_wide(data, m, n, one.degree):
                 raise Refusal("params.degree" if one.degree > 1 else "data", reason)
             terms = term_count(n, one.degree) + 2
             m += rows - len(data.train.X)
-            total += 8 * (m * (6 * terms + 5 * len(data.columns)) + 2 * one.repeats_for(data) * (m + terms) * terms)
+            total += 8 * (m * (4 * terms + 3 * len(data.columns)) + 2 * one.repeats_for(data) * (m + terms) * terms)
         return total
 
     def states(self) -> Iterator[State | None]:

@@ -38,7 +38,10 @@ class Pictures:
 
     def views(self, remedies: Sequence[Remedy], on_trial: Remedy | None) -> list[View]:
         fit = self.model.plot()
-        layers = [replace(layer, name="") if layer.id != "validation-examples" else layer for layer in fit.layers]
+        layers = [
+            replace(layer, opacity=0.4) if layer.id.startswith("validation") else replace(layer, name="")
+            for layer in fit.layers
+        ]
         fit = replace(fit, slot="top", layers=[layer for layer in layers if "test" not in layer.id], note="")
         options = {"remedies": [remedy.model_dump() for remedy in remedies]}
         buttons = Custom(id="remedies", title="Remedies", slot="bottom", module="remedies", options=options)
@@ -46,7 +49,7 @@ class Pictures:
 
     def _curves_plot(self, on_trial: Remedy | None) -> Plot:
         target = f"target {error_text(self.data, self.target)}"
-        layers: list[Layer] = [Rule(y=float(self.curves.held(self.target)), label=target, color="muted")]
+        layers: list[Layer] = [Rule(y=float(self.curves.held(self.target)), name=target, color="muted")]
         for name, color in SPLITS.items():
             layers.append(Line(id=f"{name}-band", name=name, color=color, width=0, fill=0.15))
             if on_trial:
@@ -61,7 +64,7 @@ class Pictures:
         return Plot(
             id="curves",
             title=f"{on_trial.title}, {on_trial.text}" if on_trial else "Learning curves",
-            x=Axis("training examples m", (0, 1.2 * self.setting.m)),
+            x=Axis("training examples m", (0, 1.28 * self.setting.m)),
             y=self.curves.axis(),
             layers=layers,
             note=f"{note}△ is off the scale.",

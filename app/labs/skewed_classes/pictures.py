@@ -15,13 +15,13 @@ from app.labs.kit import scores
 from app.labs.kit.drawing import padded, sample, to_bytes
 from app.labs.kit.judging import Inputs, validation_of
 from app.labs.kit.plane import Plane
-from app.labs.kit.words import counted, number
+from app.labs.kit.words import counted, number, superscript
 from app.labs.skewed_classes.scoring import Scored
 
 BINS = 40
 CELLS = 40
 MOST_OF_A_CLASS = 900
-CHANCES = [1e-12, 1e-9, 1e-6, 1e-4, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999, 0.9999]
+CHANCES = [1e-12, 1e-9, 1e-6, 1e-4, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.9999]
 NEVER = float(np.nextafter(1, 2))
 """A threshold that no chance reaches."""
 WIDEST = 16
@@ -53,7 +53,7 @@ def chance_axis(low: float, high: float, room: float) -> Axis:
     for h in sorted(CHANCES, key=lambda h: abs(h - 0.5)):
         z = float(logit(h))
         if low <= z <= high and all(abs(z - other) > (high - low) / room for other, _ in ticks):
-            ticks.append((z, number(h).removeprefix("1×")))
+            ticks.append((z, f"10{superscript(round(np.log10(h)))}" if h < 0.01 else f"{h:g}"))
     if len(ticks) < 2:
         ticks = [(z, f"{float(sigmoid(np.array(z))):.3g}") for z in np.linspace(low, high, 7)[1::2].tolist()]
     return Axis("score h(x), stretched near 0 and 1", (low, high), ticks=sorted(ticks))
@@ -127,12 +127,12 @@ class Pictures:
     def _examples_plot(self) -> Plot:
         x, y = self.plane.xy.T
         layers: list[Layer] = [
-            self.plane.field("chances", z=self.grid.shaped(to_bytes(sigmoid(self.field))), opacity=0.3),
+            self.plane.field("answers", opacity=0.22),
             Points(x=x, y=y, group=self.plane.rows.y, groups=self.names, size=3, opacity=0.8),
             Line(id="boundary", color="model", width=2.5, name="threshold"),
         ]
         note = f"Validation rows, at most {MOST_OF_A_CLASS} of each class."
-        note += " The line is a slice through their mean." if self.plane.n > 2 else ""
+        note += " The colours are a slice through their mean." if self.plane.n > 2 else ""
         return replace(self.plane.plot("examples-plot", "Examples", layers, note), sketch=None)
 
     def _measures_plot(self) -> Plot:
@@ -158,8 +158,9 @@ class Pictures:
             "cut": {"x": cut},
             "cut-small": {"x": cut},
             "handle": {"x": [cut]},
-            "left": {"text": [f"{counts.fn:,} missed", f"{counts.tn:,} rightly cleared"]},
+            "left": {"text": [f"{counts.fn:,} missed", f"{counts.tn:,} cleared"]},
             "right": {"text": [f"{counts.tp:,} caught", counted(int(counts.fp), "false alarm")]},
+            "answers": {"z": self.grid.shaped(to_bytes(sigmoid(self.field) >= threshold))},
             "boundary": self.grid.contours(self.field, [float(logit(threshold))] if 0 < threshold <= 1 else []),
             "baselines": {"cells": list(zip(*compared, strict=True)), "marked": [[-1, 2]]},
         }
