@@ -26,7 +26,7 @@ export function create(element, session) {
 
   /** @param {Json} remedy */
   function buttonFor({ id, title, text, params }) {
-    const pressed = session.run?.start?.request.params.remedy === id;
+    const pressed = spec.options.pressed === id;
     function onclick() {
       if (params) session.set({ remedy: pressed ? null : id }, { then: "play" });
       else say(status, (objection = text));

@@ -43,7 +43,7 @@ class Pictures:
             for layer in fit.layers
         ]
         fit = replace(fit, slot="top", layers=[layer for layer in layers if "test" not in layer.id], note="")
-        options = {"remedies": [remedy.model_dump() for remedy in remedies]}
+        options = {"remedies": [remedy.model_dump() for remedy in remedies], "pressed": on_trial and on_trial.id}
         buttons = Custom(id="remedies", title="Remedies", slot="bottom", module="remedies", options=options)
         return [self._curves_plot(on_trial), fit, buttons]
 
