@@ -1,7 +1,7 @@
 """Kernels: how similar an example x is to a landmark l. The m × m matrix of them all is never built."""
 
+from collections import OrderedDict
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -48,7 +48,7 @@ class Kernel(NamedTuple):
 
 
 class Gram(NamedTuple):
-    """The matrix Kᵢⱼ = K(xᵢ, xⱼ), a row at a time."""
+    """The matrix Kᵢⱼ = K(xᵢ, xⱼ), a row at a time. Only the last two rows asked for are sure to stay intact."""
 
     row: Callable[[int], Vector]
     diagonal: Vector
@@ -61,7 +61,21 @@ def squares(X: Matrix) -> Vector:
 
 def remembered(row: Callable[[int], Vector], diagonal: Vector) -> Gram:
     """SMO keeps coming back to the same few rows, so the latest are kept, up to a fixed number of bytes."""
-    return Gram(lru_cache(max(2, CACHE_BYTES // diagonal.nbytes))(row), diagonal)
+    m = len(diagonal)
+    # One block, because the system hands out memory several times faster in large pieces.
+    free = iter(np.empty((max(2, min(m, CACHE_BYTES // diagonal.nbytes)), m)))
+    kept: OrderedDict[int, Vector] = OrderedDict()
+
+    def recall(i: int) -> Vector:
+        if i in kept:
+            kept.move_to_end(i)
+        else:
+            place = next(free, None)
+            kept[i] = kept.popitem(last=False)[1] if place is None else place
+            kept[i][:] = row(i)
+        return kept[i]
+
+    return Gram(recall, diagonal)
 
 
 def gram(kernel: Kernel, X: Matrix) -> Gram:

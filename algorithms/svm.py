@@ -31,7 +31,8 @@ def smo(K: Gram, y: Vector, C: float, start: tuple[Vector, Vector] | None = None
     """
     m = len(y)
     beta, scores = start or (np.zeros(m), np.zeros(len(K.diagonal)))
-    low, high, half = np.minimum(C * y, 0), np.maximum(C * y, 0), K.diagonal[:m] / 2
+    low, high = np.minimum(C * y, 0), np.maximum(C * y, 0)
+    half, flat = K.diagonal[:m] / 2, np.full(m, FLAT)
     # The slope for βₖ is yₖ − scoreₖ. An infinite yₖ takes a row that is at its bound out of the choice.
     can_rise, can_fall = np.where(beta < high, y, -np.inf), np.where(beta > low, y, np.inf)
     while True:
@@ -40,8 +41,8 @@ def smo(K: Gram, y: Vector, C: float, start: tuple[Vector, Vector] | None = None
         i = int(slopes.argmax())
         gaps = own - can_fall + slopes[i]
         K_i = K.row(i)
-        curvatures = np.maximum(half + half[i] - K_i[:m], FLAT)
-        j = int((gaps / np.sqrt(curvatures)).argmax())  # The partner with which the most is gained.
+        curvatures = np.maximum(half + half[i] - K_i[:m], flat)  # (Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ) / 2
+        j = int((gaps * abs(gaps) / curvatures).argmax())  # The partner with which the most is gained.
         room_i, room_j = high[i] - beta[i], beta[j] - low[j]
         move = max(min(gaps[j] / (2 * curvatures[j]), room_i, room_j), 0)
         yield Step(beta, scores, max(gaps[gaps.argmax()], 0), i, j, move)

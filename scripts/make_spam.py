@@ -14,23 +14,33 @@ import numpy as np
 from app.datasets.builtin.declaration import FILES
 from app.datasets.mail_text import tokens_of
 
+Mail = tuple[frozenset[str], bool]
 FEWEST_MAILS = 30
 """Rarer words are left out, since they could single out a mail."""
 
 
-def mails(archive: str) -> list[tuple[frozenset[str], bool]]:
+def mails(archive: str) -> list[Mail]:
     with tarfile.open(archive) as package:
         files = (file for file in package if file.name.count("/") == 3 and file.name.startswith("package/data/"))
         records = [json.load(package.extractfile(file)) for file in files if file.name.endswith(".json")]
     return [(frozenset(tokens_of(record["text"])), record["group"].startswith("spam")) for record in records]
 
 
-def main(archive: str) -> None:
-    different = set(mails(archive))
+def common(different: set[Mail]) -> tuple[list[str], set[Mail]]:
+    """The common words, and the mails cut down to them.
+
+    Mails that then look alike count as one, so that none is both trained and tested on. That can make more words rare.
+    """
     counts = Counter(token for tokens, _ in different for token in tokens)
-    words = sorted(word for word, count in counts.items() if count >= FEWEST_MAILS)
-    # A mail that was sent twice would otherwise be tested on as well as trained on.
-    rows = sorted({(spam, np.packbits([word in tokens for word in words]).tobytes()) for tokens, spam in different})
+    words = {word for word, count in counts.items() if count >= FEWEST_MAILS}
+    if len(words) == len(counts):
+        return sorted(words), different
+    return common({(tokens & words, spam) for tokens, spam in different})
+
+
+def main(archive: str) -> None:
+    words, different = common(set(mails(archive)))
+    rows = sorted((spam, np.packbits([word in tokens for word in words]).tobytes()) for tokens, spam in different)
     bits = np.array([np.frombuffer(row, np.uint8) for _, row in rows])
     np.savez_compressed(FILES / "spam.npz", words=words, bits=bits, spam=[spam for spam, _ in rows])
     print(f"{len(rows):,} mails, {sum(spam for spam, _ in rows):,} of them spam, and {len(words):,} words")

@@ -24,7 +24,7 @@ def readable(raw: str) -> str:
         message = message_from_string(raw)
         if not any(name in message for name in ROUTING):
             return raw
-        subject = "".join(_decoded(*piece) for piece in decode_header(message.get("subject", "")[:1000]))
+        subject = "".join(_decoded(*piece) for piece in decode_header(str(message.get("subject", ""))[:1000]))
         parts = [part for part in message.walk() if part.get_content_maintype() == "text"]
         # A mail that promises parts and has none still has a body.
         return "\n".join([subject, *map(_body, parts or [message] * (not message.is_multipart()))])

@@ -38,7 +38,7 @@ LAB = Lab(
         preset(
             "style",
             "Marks of style",
-            "Mails with HTML or capitals are wrong twice as often, yet features for them mend only a mail or two.",
+            "Mails with HTML or capitals are wrong twice as often, yet features for them hardly move the total.",
             marks=True,
         ),
         preset(

@@ -6,7 +6,7 @@ from app.labs.svm.experiment import Svm
 from app.labs.svm.shapes import SvmModel, SvmParams, SvmResult
 
 STRAIGHT = {"kernel": "linear", "scale": False, "test_share": 0, "tolerance": 1e-6}
-OUTLIER = [-1.3, 1.1]
+OUTLIER = [-1.8, 1.5]
 NOISY = {"name": "moons", "noise": 0.25}
 
 LAB = Lab(
@@ -75,7 +75,7 @@ LAB = Lab(
             "search",
             "Choose C and σ",
             "Sixty-four models are compared on validation rows, and only the winner meets the test rows.",
-            NOISY,
+            "moons",
             search=True,
             test_share=0.2,
         ),

@@ -47,8 +47,8 @@ class Svm(Experiment[Dataset, SvmParams, Machine]):
         if m > MOST_ROWS:
             raise Refusal("data", f"SMO takes at most {MOST_ROWS:,} rows, not {m:,}. Use logistic regression instead.")
         # At worst every row is a support vector, which a curved kernel's model holds as Python's numbers.
-        copies = 5 if params.kernel == "linear" else 12
-        return min(8 * m * m, CACHE_BYTES) + copies * data.nbytes + 400 * m + 10_000_000
+        model = 0 if params.kernel == "linear" else 7 * data.train.X.nbytes
+        return min(8 * m * m, CACHE_BYTES) + 5 * data.nbytes + model + 400 * m + 10_000_000
 
     @cached_property
     def pictures(self) -> Pictures:

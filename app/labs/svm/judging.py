@@ -1,5 +1,7 @@
 """The side views: the two objectives, the hinge costs, and what a threshold gets right and wrong."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.logistic_regression import softplus
@@ -10,11 +12,10 @@ from app.engine.layers import Bars, Curve, Line, Points, Rule
 from app.engine.views import Axis, Gesture, Plot, View
 from app.labs.kit import scores
 from app.labs.kit.drawing import sample
-from app.labs.svm.problem import Machine, Problem
+from app.labs.svm.problem import SPLIT_NAMES, Machine, Problem
 
 EDGE = 3
 BINS = 30
-ROWS = {"train": "training", "validation": "validation", "test": "test"}
 SET_THRESHOLD = Gesture(label="Drag", hint="Drag to move the threshold.", param="threshold", mode="x", then="stay")
 
 
@@ -24,6 +25,8 @@ class Judging:
         self.threshold = threshold
         self.rows = problem.splits[problem.judged]
         self.labels = problem.labels[self.rows]
+        # The page keeps a view open for as long as its id lasts, and on the training rows these should give way.
+        self.confusion_id = "training-confusion" if problem.judged == "train" else "confusion"
         self.few = sample(len(problem.y), 150)
 
     def sweep(self, machine: Machine) -> Sweep:
@@ -31,10 +34,11 @@ class Judging:
 
     def views(self, progress: Plot) -> list[View]:
         """The views that judge the model come first only if there are held-out rows to judge it on."""
-        on = f"On the {len(self.labels):,} {ROWS[self.problem.judged]} rows."
-        roc, confusion = scores.roc_plot(note=on), scores.confusion_table(self.problem.data.classes or [], note=on)
+        on = f"On the {len(self.labels):,} {SPLIT_NAMES[self.problem.judged]} rows."
+        roc = scores.roc_plot(note=on)
+        confusion = scores.confusion_table(self.problem.data.classes or [], note=on, id=self.confusion_id)
         if self.problem.judged == "train":
-            return [progress, roc, self._hinge_plot(), confusion, self._threshold_plot()]
+            return [progress, replace(roc, id="training-roc"), self._hinge_plot(), confusion, self._threshold_plot()]
         top = [progress, roc] if progress.id == "grid" else [roc, progress]
         return [*top, confusion, self._threshold_plot(), self._hinge_plot()]
 
@@ -63,7 +67,8 @@ class Judging:
             title="Threshold",
             slot="bottom",
             x=_score_axis(),
-            y=Axis(f"{ROWS[self.problem.judged]} rows"),
+            y=Axis("", (0, 1.15), hidden=True),
+            note=f"How the {SPLIT_NAMES[self.problem.judged]} rows score.",
             layers=layers,
             gestures=[SET_THRESHOLD],
         )
@@ -74,10 +79,10 @@ class Judging:
         bins = np.minimum((f[self.rows] + EDGE) * (BINS / 2 / EDGE), BINS - 1).astype(int)
         sizes = np.bincount(bins + BINS * self.labels, minlength=2 * BINS).reshape(2, BINS)
         return {
-            **scores.confusion_picture(scores.as_confusion(counts)),
+            **scores.confusion_picture(scores.as_confusion(counts), self.confusion_id),
             **scores.roc_picture(sweep),
             "roc-marker": scores.threshold_picture(counts)["roc-marker"],
-            **{f"scores-{y}": {"size": sizes[y].tolist()} for y in (0, 1)},
+            **{f"scores-{y}": {"size": sizes[y] / sizes.max()} for y in (0, 1)},
             "on-hinge": {"x": f[self.few], "y": hinge(f[self.few] * self.problem.y[self.few])},
         }
 

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.arrays import Matrix, Vector
 from algorithms.kernels import Kernel, Slice, kernel_sum_over
 from app.engine.experiment import Picture
-from app.engine.layers import Layer, Line, Points
+from app.engine.layers import Field, Layer, Line, Points
 from app.engine.views import Gesture, Plot
 from app.labs.kit.drawing import Grid, to_bytes
 from app.labs.kit.plane import Plane
@@ -16,7 +16,9 @@ from app.labs.svm.shapes import SvmParams
 
 FIELD_BUDGET = 5_000_000
 """Cells times support vectors: past it, a kernel that has no short cut on a grid gets a coarser field."""
-BUMP_CELLS = 48
+BUMP_CELLS = 32
+BUMP_REACH = 3.5
+"""In σ. Beyond it a Gaussian bump is too low to see, so a narrow one gets all the cells to itself."""
 MOVE_OUTLIER = Gesture(
     label="Outlier", hint="Click or drag to move the starred example.", param="outlier", mode="point", then="stay"
 )
@@ -41,10 +43,9 @@ class Pictures:
     def _trained(self, points: Matrix) -> Matrix:
         return self.problem.scaling.apply(self.plane.lift(points))
 
-    def _sum_over(self, kernel: Kernel, landmarks: Matrix, beta: Vector, cells: int) -> tuple[Grid, Matrix]:
-        grid = self.plane.grid(cells)
+    def _sum_over(self, kernel: Kernel, landmarks: Matrix, beta: Vector, grid: Grid) -> Matrix:
         u, v = (np.array(grid) - self._centre[:, None]) * self._units[:, None]
-        return grid, kernel_sum_over(kernel, landmarks, beta, Slice(self._origin, self._axes, u, v))
+        return kernel_sum_over(kernel, landmarks, beta, Slice(self._origin, self._axes, u, v))
 
     def views(self) -> list[Plot]:
         plane, size, examples = self.plane, self.plane.point_size, self.plane.examples()
@@ -75,8 +76,11 @@ class Pictures:
 
     def _landmark_view(self, examples: Layer) -> Plot:
         kernel = self.problem.kernel
-        place = np.array([self.params.landmark]) if self.params.landmark else self.plane.xy[:1]
-        grid, K = self._sum_over(kernel, self._trained(place), np.ones(1), BUMP_CELLS)
+        low, high = np.array([self.plane.x, self.plane.y]).T
+        place = np.clip([self.params.landmark or self.plane.xy[0]], low, high)
+        reach = BUMP_REACH * kernel.sigma / np.maximum(self._units, 1e-200) if kernel.name == "gaussian" else np.inf
+        x, y = np.clip([place[0] - reach, place[0] + reach], low, high).T.tolist()
+        K = self._sum_over(kernel, self._trained(place), np.ones(1), grid := Grid.over(x, y, BUMP_CELLS))
         top = float(np.abs(K).max()) if kernel.name in ("linear", "polynomial") else 1
         if kernel.name == "gaussian":
             levels, note = np.exp([-0.5, -2]), "The rings are σ and 2σ away, where the similarity is 0.61 and 0.14."
@@ -84,7 +88,7 @@ class Pictures:
             levels, note = np.zeros(1), "This kernel measures agreement in direction. On the line it is 0."
         rings = grid.contours(K, levels)
         layers = [
-            self.plane.field("similarity", z=to_bytes(K, -top, top), opacity=0.75),
+            Field(id="similarity", extent=[*x, *y], z=to_bytes(K, -top, top), opacity=0.75),
             Line(x=rings["x"], y=rings["y"], width=1),
             examples,
             Points(id="landmark", **_xy(place), shape="star", size=10, outline="paper", name="landmark l"),
@@ -98,7 +102,7 @@ class Pictures:
         landmarks, beta = self.problem.landmarks(machine)
         if machine.kernel.name != "gaussian":
             resolution = min(resolution, max(8, int((FIELD_BUDGET / (len(beta) + 1)) ** 0.5)))
-        grid, f = self._sum_over(machine.kernel, landmarks, beta, resolution)
+        f = self._sum_over(machine.kernel, landmarks, beta, grid := plane.grid(resolution))
         f += machine.objectives.bias
         picture: Picture = {
             "field": {"z": to_bytes(np.tanh(0.7 * (f - threshold)), -1, 1)},

@@ -15,6 +15,8 @@ from app.labs.kit.plane import Plane
 from app.labs.kit.spans import shares, spans
 from app.labs.svm.shapes import SvmParams
 
+SPLIT_NAMES = {"train": "training", "validation": "validation", "test": "test"}
+
 
 class Machine(NamedTuple):
     kernel: Kernel
@@ -80,8 +82,11 @@ class Problem:
             raise Refusal(field, f"These features are too large for this kernel to be computed. {advice}")
 
     def accuracies(self, machine: Machine, threshold: float) -> dict[str, float]:
-        """For each split, the share of its rows that are right."""
-        return shares((machine.f >= threshold) == self.labels, self.splits)
+        """For each split, the share of its rows that are right. In a search, only the winner meets the test rows."""
+        right = shares((machine.f >= threshold) == self.labels, self.splits)
+        if machine.errors is not None and not machine.won:
+            right.pop("test", None)
+        return right
 
     def landmarks(self, machine: Machine) -> tuple[Matrix, Vector]:
         """The support vectors and their β. Under a linear kernel they add up to one, which is θ."""

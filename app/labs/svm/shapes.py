@@ -64,7 +64,7 @@ class SvmParams(Params):
         None, "Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, 100_000), log=True, advanced=True
     )
     """The most pairs to update for one model. Left empty, it is 100 for each training row, and at least 20,000."""
-    tolerance: float = knob(1e-3, "Tolerance", ge=0, le=1, slider=(1e-8, 1), log=True, live=True, advanced=True)
+    tolerance: float = knob(1e-3, "Tolerance", ge=0, le=1, slider=(1e-8, 1), log=True, advanced=True)
     """Stop once no pair of rows is further out of balance than this, as LIBSVM does. 0 never stops early."""
     outlier: Point | None = knob(None, "Outlier", hidden=True, follows_data=True)
     """One more training example of the second class, for data with two features."""

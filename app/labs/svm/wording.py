@@ -3,16 +3,18 @@
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.labs.kit.words import counted, number, percent
-from app.labs.svm.problem import Machine, Problem
+from app.labs.svm.problem import SPLIT_NAMES, Machine, Problem
 from app.labs.svm.shapes import MOST_ITERATIONS, SvmParams
 
-WIDTH = r"\gamma = 1 / 2\sigma^2 = 1 / (2 \cdot \slot{sigma}^2) = \slot{gamma}"
+WIDTH = r"\gamma = 1 / (2 \sigma^2) = \slot{gamma} \text{ at } \sigma = \slot{sigma}"
 KERNELS = {
     "linear": r"K(x, l) = x^T l" "\n" r"\text{margin} = 1 / \lVert \theta \rVert = \slot{margin}",
     "gaussian": r"K(x, l) = e^{-\gamma \lVert x - l \rVert^2}" "\n" + WIDTH,
     "polynomial": r"K(x, l) = (\gamma \, x^T l + \slot{offset})^{\slot{degree}}" "\n" + WIDTH,
     "sigmoid": r"K(x, l) = \tanh(\gamma \, x^T l + \slot{offset})" "\n" + WIDTH,
 }
+MOST_SEARCHED = 5000
+"""On more rows a search may not finish, so none is suggested."""
 MANY_ROWS = 10_000
 """Where the course's "intermediate m" ends."""
 
@@ -45,10 +47,7 @@ def caption(machine: Machine, right: dict[str, float]) -> str:
     if not machine.step.beta.any():
         return "Every α starts at 0, so f(x) is the same everywhere and there is no boundary yet."
     support = counted(len(machine.support), "support vector")
-    names = {"train": "training", "validation": "validation", "test": "test"}
-    if machine.errors is not None and not machine.won:
-        names.pop("test")
-    shares = ", ".join(f"{percent(share)} of {names[name]} rows" for name, share in right.items() if name in names)
+    shares = ", ".join(f"{percent(share)} of {SPLIT_NAMES[name]} rows" for name, share in right.items())
     if machine.errors is not None:
         return f"{'The best: ' * machine.won}{settings_of(machine)}, with {support}. Right: {shares}."
     _, primal, dual, _ = machine.objectives
@@ -93,6 +92,11 @@ def diagnosis(machine: Machine, problem: Problem, right: dict[str, float]) -> li
     if gaussian and sigma > 3 * typical and right["train"] < 0.9:
         text = "σ is large: every example is like every other, so the boundary can hardly bend, and may underfit."
         return [_warning(text, f"Use σ = {number(typical)}", sigma=typical)]
+    if gaussian and right["train"] < 0.9:
+        text = (
+            f"{percent(1 - right['train'])} of the training rows are wrong: the classes overlap, or this is too smooth."
+        )
+        return [Note(text=text, fix={"search": True}, label="Search for C and σ")] if m <= MOST_SEARCHED else []
     return []
 
 

@@ -1,0 +1,85 @@
+"""Support vector machines and the spam filter."""
+
+import subprocess
+import sys
+import warnings
+
+import numpy as np
+from sklearn.svm import SVC
+
+from algorithms.kernels import Slice, gram, kernel_sum_over
+from algorithms.svm import objectives, smo
+from benchmarks.timing import against, duration, side_by_side
+from tests.running import ROOT, prepared
+
+LINE = np.linspace(-3, 3, 100)
+PEAK = """
+import resource, sys
+from tests.running import whole
+end = whole("svm", {"data": {"name": "moons", "size": 20_000, "noise": 0.3}, "params": {"test_share": 0}})
+print(end["reason"], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+"""
+
+
+def moons(m, **more):
+    return {"data": {"name": "moons", "size": m}, "params": {"test_share": 0}, **more}
+
+
+def answer(lab, request):
+    with np.errstate(all="ignore"):
+        return b"".join(prepared(lab, request).stream())
+
+
+def fit_and_field(m):
+    problem = prepared("svm", moons(m)).experiment.problem
+    X, y, kernel = problem.X, problem.y, problem.kernel
+    cells = np.column_stack([np.tile(LINE, 100), np.repeat(LINE, 100)])
+
+    def ours():
+        step = next(step for step in smo(gram(kernel, X), y, 1) if step.violation < 1e-3)
+        support, grid = step.beta != 0, Slice(np.zeros(2), np.eye(2), LINE, LINE)
+        return kernel_sum_over(kernel, X[support], step.beta[support], grid).ravel() + objectives(step, y, 1).bias
+
+    def theirs():
+        return SVC(gamma=kernel.gamma).fit(X, y).decision_function(cells)
+
+    assert np.abs(ours() - theirs()).max() < 0.01
+    yield f"Fit and a 100×100 field, {m:,} rows, against SVC", against(ours, theirs), "2×"
+    request = moons(m, max_frames=1, resolution=100)
+    yield (
+        "The same as a whole request, with curves, views and JSON",
+        against(lambda: answer("svm", request), theirs),
+        "",
+    )
+
+
+def step_by_step(m, steps):
+    """SVC cannot go on from a state, so each of its states is a fit with a higher `max_iter`."""
+    problem = prepared("svm", moons(m)).experiment.problem
+
+    def ours():
+        return list(zip(range(steps + 1), smo(gram(problem.kernel, problem.X), problem.y, 1), strict=False))
+
+    def theirs():
+        with warnings.catch_warnings(action="ignore"):
+            return [SVC(gamma=problem.kernel.gamma, max_iter=k + 1).fit(problem.X, problem.y) for k in range(steps)]
+
+    return f"The first {steps} states, {m:,} rows, against SVC a step at a time", against(ours, theirs, 3), "2×"
+
+
+def figures():
+    for m in (300, 2000, 10_000):
+        yield from fit_and_field(m)
+    yield step_by_step(300, 50)
+    yield step_by_step(10_000, 20)
+    (quick,) = side_by_side(lambda: answer("svm", {"max_frames": 1}), rounds=50)
+    yield "The default request with one frame, in process", duration(quick), "a few ms"
+    reason, peak = subprocess.check_output([sys.executable, "-c", PEAK], cwd=ROOT, text=True).split()
+    yield "Peak memory of a process that trains on 20,000 noisy rows", f"{float(peak):.0f} MB, {reason}", "500 MB"
+    spam = prepared("spam", {}).experiment
+    peer = SVC(kernel="linear", C=spam.params.C)
+    yield (
+        "The spam filter's whole default run, against SVC's fit alone",
+        against(lambda: answer("spam", {}), lambda: peer.fit(spam.vectors.train, spam.y), 3),
+        "",
+    )

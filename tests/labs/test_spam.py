@@ -1,0 +1,163 @@
+"""What the spam filter's presets and lesson claim, its explanations, and its own data."""
+
+import csv
+import io
+from functools import cache
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
+
+from app.datasets.builtin.declaration import FILES
+from app.datasets.mail_text import readable, stem
+from app.labs.spam.pictures import SAMPLES
+from app.labs.spam.reading import Mail, explain
+from tests.running import end_of, fix_of, prepared, request_of, result_of, whole
+
+SMALL = {"name": "spam-assassin", "size": 400}
+TEXTS = [(f"cheap pills, offer {i}", "spam") if i % 2 else (f"lunch, then meeting {i}", "ham") for i in range(40)]
+
+
+@cache
+def result(preset=None):
+    return result_of("spam", preset)
+
+
+def mistakes(preset=None):
+    return result(preset)["groups"][0]["mistakes"]
+
+
+def explained(text, preset=None):
+    return explain(Mail(model=result(preset)["model"], text=text))
+
+
+@pytest.fixture
+def run_on(api):
+    def run(rows, params=None, **data):
+        csv.writer(file := io.StringIO()).writerows(rows)
+        id = api.post("/api/datasets", files={"file": ("mails.csv", file.getvalue())}).json()["id"]
+        request = {"data": {"id": id, **data}, "params": params or {}, "predict": [["Cheap offers!"], ["a meeting"]]}
+        return api.post("/api/labs/spam/result", json=request).json()
+
+    return run
+
+
+def test_only_common_words_are_shipped():
+    with np.load(FILES / "spam.npz") as stored:
+        assert set(stored) == {"words", "bits", "spam"}
+        assert np.unpackbits(stored["bits"], axis=1).sum(axis=0)[: len(stored["words"])].min() >= 30
+
+
+def test_the_default_filter_is_good_and_has_learnt_its_own_corpus():
+    assert min(result()["validation_accuracy"], result()["test_accuracy"]) > 0.965
+    wanted, spam = ({one["term"] for one in side} for side in result()["telling"])
+    assert {"rpm", "url"} <= wanted
+    assert {"remov", "click"} <= spam
+
+
+@pytest.mark.parametrize(
+    ("classifier", "peer"), [("svm", SVC(kernel="linear", C=0.1)), ("logistic", LogisticRegression(tol=1e-8))]
+)
+def test_the_weights_match_scikit_learn(classifier, peer):
+    request = request_of("spam", data=SMALL, classifier=classifier, vocabulary=300)
+    experiment, ours = prepared("spam", request).experiment, whole("spam", request)["result"]
+    peer.fit(experiment.vectors.train.toarray(), experiment.y)
+    assert [*ours["weights"], ours["bias"]] == approx([*peer.coef_[0], *peer.intercept_], abs=3e-3)
+
+
+def test_the_presets_claims():
+    assert abs(mistakes("logistic") - mistakes()) <= 3
+    assert mistakes("few-words") > 3 * mistakes()
+    assert result("few-words")["accuracy"] < 0.92
+    assert abs(mistakes("style") - mistakes()) <= 3
+    assert abs(mistakes("no-stemming") - mistakes()) <= 3
+    rates = {group["title"]: group["mistakes"] / group["mails"] for group in result()["groups"]}
+    assert min(rates["HTML"], rates["capitals"]) > 2 * rates["all"]
+
+
+def test_the_samples_are_judged_as_their_names_say():
+    for preset in (None, "logistic"):
+        assert [explained(text, preset).label for text in SAMPLES.values()] == ["spam", "not spam", "not spam"]
+    assert explained(SAMPLES["A trickster"].splitlines()[0], "logistic").label == "spam"
+
+
+def test_an_explanation_adds_up_and_counts_a_repeated_word_once():
+    model, told = result()["model"], explained("Remove, REMOVED zzyzx for $5")
+    assert told.normalised == "remove, removed zzyzx for [money] [number]"
+    assert [word.term for word in told.words if word.weight is None] == ["zzyzx"]
+    assert {model["vocabulary"][j] for j in told.ones} == {"remov", "for", "[money]", "[number]"}
+    assert told.score == approx(model["bias"] + sum(pull.weight for pull in told.pulls))
+    assert told.score == approx(model["bias"] + sum(told.sums))
+    assert explained("").score == model["bias"]
+
+
+def test_switches_add_and_remove_their_terms():
+    def terms(**params):
+        return set(result_of("spam", data=SMALL, iterations=0, **params)["model"]["vocabulary"])
+
+    assert terms() - terms(ignore=["Clicking", "remov"]) == {"click", "remov"}
+    assert terms() - terms(placeholders=False) == {"[link]", "[address]", "[money]", "[number]"}
+    assert "[html]" in terms(marks=True) - terms()
+    assert "removed" in terms(stemming=False) - terms()
+
+
+def test_the_vocabulary_comes_from_the_training_mails():
+    vectors = prepared("spam", {"data": SMALL, "params": {"vocabulary": 5000}}).experiment.vectors
+    assert vectors.train.sum(axis=0).min() == 2
+
+
+def test_notes_offer_more_steps_more_words_and_the_test_error():
+    assert "iterations" in fix_of(end_of("spam", data=SMALL, iterations=5))
+    assert fix_of(end_of("spam", data=SMALL, vocabulary=10)) == {"vocabulary": 2000}
+    reported = end_of("spam", data=SMALL, **fix_of(end_of("spam", data=SMALL)))
+    assert "of the test mails are wrong" in reported["notes"][0]["text"]
+
+
+def test_a_whole_mail_is_read_as_its_subject_and_text():
+    mail = (
+        "From: a@b.example\nSubject: =?utf-8?q?Caf=C3=A9?=\nContent-Type: multipart/mixed; boundary=x\n\n"
+        "--x\nContent-Type: text/plain; charset=no-such\nContent-Transfer-Encoding: base64\n\naGVsbG8=\n"
+        "--x\nContent-Type: image/png\n\nnot words\n--x--"
+    )
+    assert readable(mail) == "Café\nhello"
+    assert readable("Note: no headers here") == "Note: no headers here"
+    assert readable("To: you\nSubject: Grüße\n\nschön") == "Grüße\nschön"
+    assert [stem(word) for word in ("discounted", "guarantee", "is")] == ["discount", "guarante", "is"]
+
+
+def test_an_uploads_text_and_label_are_found(run_on):
+    rows = [(label, i, text, "") for i, (text, label) in enumerate([*TEXTS, ("", "ham"), ("unlabelled", "")])]
+    end = run_on([("kind", "id", "body", "remark"), *rows])
+    assert end["result"]["predicted_labels"] == ["spam", "ham"]
+    notes = " ".join(note["text"] for note in end["notes"])
+    assert "read from body, and the label from kind" in notes
+    assert "Left out 2 rows" in notes
+
+
+def test_a_table_without_a_header_keeps_its_first_row(run_on):
+    end = run_on([(label, text) for text, label in TEXTS], {"validation_share": 0.5, "test_share": 0})
+    assert end["result"]["model"]["features"][0]["name"] != TEXTS[0][0]
+
+
+def test_chosen_columns_are_joined_and_a_files_own_splits_win(run_on):
+    rows = [
+        ("hello", text, int(label == "spam"), "train" if i < 34 else "val") for i, (text, label) in enumerate(TEXTS)
+    ]
+    got = run_on([("subject", "body", "junk", "split"), *rows], features=["subject", "body"], target="junk")["result"]
+    assert {"hello", "pill"} <= set(got["model"]["vocabulary"])
+    assert (got["predicted_labels"], got["groups"][0]["mails"]) == ([1, 0], 6)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([("a", "b"), (1, 0), (2, 1)], "no column of text"),
+        ([("text", "label"), *((text, i % 3) for i, (text, _) in enumerate(TEXTS))], "exactly two values"),
+        ([("text", "label"), ("one thing", 0), ("and another", 1)], "too few texts"),
+        ([("text", "label"), *((f"{'q' * (i + 2)}", i % 2) for i in range(20))], "No word is in two"),
+    ],
+)
+def test_an_unsuitable_table_is_refused_with_the_reason(run_on, rows, message):
+    assert message in run_on(rows)["detail"][0]["msg"]

@@ -1,0 +1,171 @@
+"""What the support vector machine's presets, lesson and notes claim."""
+
+import numpy as np
+import pytest
+from pydantic import ValidationError
+from pytest import approx
+from sklearn.metrics import confusion_matrix, roc_auc_score
+from sklearn.svm import SVC
+
+from app.errors import Refusal
+from app.labs.svm.shapes import SvmModel
+from tests.running import end_of, fix_of, prepared, request_of, result_of, stream, whole
+
+
+def data_of(preset=None, **params):
+    return prepared("svm", request_of("svm", preset, **params)).experiment.data
+
+
+def angle(one, other):
+    return abs(np.degrees(np.arctan2(*one["weights"]) - np.arctan2(*other["weights"])))
+
+
+def random_table(m, n):
+    return {"X": np.random.default_rng(0).normal(size=(m, n)), "y": np.arange(m) % 2}
+
+
+def test_the_default_agrees_with_scikit_learn():
+    data = data_of()
+    result = whole("svm", {"predict": data.test.X})["result"]
+    mu, deviation = data.train.X.mean(axis=0), data.train.X.std(axis=0, ddof=1)
+    peer = SVC(gamma=result["gamma"]).fit((data.train.X - mu) / deviation, data.train.y)
+    scores = peer.decision_function((data.test.X - mu) / deviation)
+    assert result["predictions"] == approx(scores, abs=5e-3)
+    assert result["confusion"] == confusion_matrix(data.test.y, scores >= 0).tolist()
+    assert result["roc_area"] == approx(roc_auc_score(data.test.y, scores))
+    assert result["test_accuracy"] > 0.95
+
+
+def test_the_dual_climbs_to_meet_a_cost_that_falls_by_fits_and_starts():
+    series = end_of("svm")["series"]
+    assert (np.diff(series["dual"]) > 0).all()
+    assert (np.diff(series["cost"]) > 0).any()
+    assert series["cost"][-1] == approx(series["dual"][-1], rel=1e-4)
+
+
+def test_three_examples_alone_hold_the_largest_margin():
+    result, (X, y) = result_of("svm", "large-margin"), data_of("large-margin").train
+    assert len(result["support"]) == 3
+    turns = np.linspace(0, 2 * np.pi, 20_000)
+    along = X @ [np.cos(turns), np.sin(turns)]
+    assert result["margin"] == approx((along[y == 1].min(axis=0) - along[y == 0].max(axis=0)).max() / 2, rel=1e-3)
+    alone = result_of("svm", "large-margin", {"X": X[result["support"]], "y": y[result["support"]]})
+    assert alone["theta_unscaled"] == approx(result["theta_unscaled"], abs=1e-4)
+
+
+def test_an_outlier_swings_the_boundary_only_at_a_large_C():
+    small, large = result_of("svm", "outlier-small-c"), result_of("svm", "outlier-large-c")
+    assert (small["accuracy"], large["accuracy"]) == (60 / 61, 1)
+    assert angle(small, result_of("svm", "outlier-small-c", outlier=None)) < 6
+    assert angle(large, result_of("svm", "outlier-large-c", outlier=None)) > 15
+    assert small["margin"] > 5 * large["margin"]
+
+
+def test_a_small_sigma_overfits_a_large_one_underfits_and_the_notes_mend_both():
+    small, large = end_of("svm", "small-sigma"), end_of("svm", "large-sigma")
+    assert fix_of(small) == fix_of(large)
+    mended = result_of("svm", "small-sigma", **fix_of(small))
+    assert small["result"]["accuracy"] > 0.99
+    assert large["result"]["accuracy"] < mended["accuracy"] - 0.04
+    assert max(small["result"]["test_accuracy"], large["result"]["test_accuracy"]) < mended["test_accuracy"] - 0.04
+
+
+def test_only_a_curved_kernel_encloses_the_disc():
+    assert result_of("svm", "polynomial")["test_accuracy"] > 0.97
+    assert all(result_of("svm", "polynomial", degree=1, C=C)["accuracy"] < 0.75 for C in (0.1, 10))
+
+
+def test_the_search_fills_its_grid_and_keeps_the_least_validation_error():
+    _, *frames, end = stream("svm", request_of("svm", "search"))
+    result, search = end["result"], end["result"]["search"]
+    assert [sum(map(bool, frame["picture"]["error-texts"]["text"])) for frame in frames] == [*range(65), 64]
+    assert ["test_accuracy" in frame["state"] for frame in frames] == [False] * 65 + [True]
+    errors = np.array(search["validation_errors"])
+    assert errors[search["Cs"].index(result["C"]), search["sigmas"].index(result["sigma"])] == errors.min()
+    data = data_of("search")
+    own = {"X": data.train.X, "y": data.train.y, "X_val": data.validation.X, "y_val": data.validation.y}
+    again = result_of("svm", data=own, test_share=0, **fix_of(end))
+    assert again["validation_accuracy"] == result["validation_accuracy"] == approx(1 - errors.min())
+
+
+def test_a_linear_search_is_over_C_alone_and_says_if_it_stopped_short():
+    end = end_of("svm", search=True, kernel="linear", Cs=[0.01, 1], iterations=3)
+    assert np.shape(end["result"]["search"]["validation_errors"]) == (2, 1)
+    assert any(note["level"] == "warning" and "iterations" in note["fix"] for note in end["notes"])
+
+
+def test_a_shape_that_the_defaults_miss_is_found_by_the_search_that_a_note_offers():
+    spiral = {"name": "spiral"}
+    assert result_of("svm", data=spiral, **fix_of(end_of("svm", data=spiral)))["test_accuracy"] > 0.9
+
+
+def test_the_threshold_trades_mistakes_without_changing_the_model():
+    plain, strict = result_of("svm"), result_of("svm", threshold=1)
+    assert strict["alphas"] == plain["alphas"]
+    assert strict["confusion"][0][1] < plain["confusion"][0][1]
+    assert strict["confusion"][1][0] > plain["confusion"][1][0]
+
+
+@pytest.mark.parametrize("C", [0.1, 10])
+def test_C_can_change_mid_run(C):
+    changed = whole("svm", {"changes": [{"step": 30, "params": {"C": C}}]})["result"]
+    assert changed["cost"] == approx(result_of("svm", C=C)["cost"], rel=1e-3)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "gaussian", "polynomial", "sigmoid"])
+@pytest.mark.parametrize("n", [1, 2, 5])
+def test_the_drawn_boundary_is_where_the_model_scores_zero(kernel, n):
+    table = random_table(60, n)
+    table["X"] = (table["X"] + table["y"][:, None]) * np.arange(1, n + 1) + 7
+    run = prepared("svm", {"data": table, "params": {"kernel": kernel}})
+    list(run.compute())
+    experiment, state = run.experiment, run.outcome().state
+    line = np.column_stack(list(experiment.show(state, 0, 128).picture["boundary"].values()))
+    on_it = experiment.pictures.plane.lift(line[~np.isnan(line[:, 0])])
+    assert len(on_it)
+    assert experiment.model(state).outputs(on_it) == approx(0, abs=0.01)
+
+
+@pytest.mark.parametrize(("m", "n", "kernel"), [(40, 60, "linear"), (400, 3, "gaussian"), (20_000, 2, "linear")])
+def test_the_courses_rule_is_applied_to_the_data(m, n, kernel):
+    end = end_of("svm", data=random_table(m, n), kernel="sigmoid", iterations=0)
+    assert fix_of(end) == {"kernel": kernel}
+
+
+def test_a_run_that_stops_short_says_so_and_scaling_mends_it():
+    settings = {"data": {"name": "tumours", "features": ["mean area", "mean smoothness"]}, "kernel": "linear"}
+    short = end_of("svm", **settings, scale=False, iterations=1000)
+    assert fix_of(short) == {"scale": True}
+    assert end_of("svm", **settings, iterations=1000)["reason"] == "converged"
+
+
+def test_unscaled_features_far_from_zero_lose_nothing_under_the_gaussian_kernel():
+    X, y = data_of().train
+    near, far = (result_of("svm", data={"X": X + shift, "y": y}, scale=False) for shift in (0, 1e8))
+    assert far["cost"] == approx(near["cost"], rel=1e-3)
+
+
+def test_twenty_thousand_rows_are_estimated_well_within_500_mb():
+    run = prepared("svm", {"data": {"name": "moons", "size": 20_000}})
+    assert run.experiment.memory(run.experiment.data, run.experiment.params) < 200e6
+
+
+@pytest.mark.parametrize(
+    ("request_", "field"),
+    [
+        ({"data": {"X": [[1], [2]], "y": [1, 1]}}, "data"),
+        ({"data": {"name": "moons", "size": 200_001}}, "data"),
+        ({"data": random_table(20, 3), "params": {"outlier": [0, 0]}}, "params.outlier"),
+        ({"data": random_table(2, 2), "params": {"search": True}}, "params.validation_share"),
+        ({"params": {"kernel": "polynomial", "degree": 10, "sigma": 1e-6}}, "params.sigma"),
+    ],
+)
+def test_refusals_name_the_field(request_, field):
+    with pytest.raises(Refusal) as refusal:
+        prepared("svm", request_)
+    assert refusal.value.field == field
+
+
+def test_a_model_whose_parts_do_not_fit_is_refused():
+    with pytest.raises(ValidationError, match="each landmark needs"):
+        SvmModel.model_validate(result_of("svm")["model"] | {"beta": [1]})
