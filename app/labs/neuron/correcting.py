@@ -1,0 +1,164 @@
+"""The perceptron rule, a correction at a time."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Vector
+from algorithms.perceptron import Trial, fires, perceptron_rule
+from app.datasets.dataset import Dataset
+from app.engine.experiment import Outcome, Phase, Recipe, Saved, Shown
+from app.engine.layers import Curve, Line, Points
+from app.engine.listing import Listing
+from app.engine.maths import Formula
+from app.engine.messages import Note
+from app.engine.views import Axis, Plot, View
+from app.labs.kit.words import counted
+from app.labs.neuron.base import Neuron
+from app.labs.neuron.by_hand import STEP
+from app.labs.neuron.inputs import spot
+from app.labs.neuron.params import NeuronParams
+from app.labs.neuron.wiring import Wiring, diagram
+
+
+class Correction(NamedTuple):
+    phase: Literal["start", "check", "update"]
+    trial: Trial
+    """With the present weights."""
+    before: Trial
+    """The weights and the mistake that this step corrects."""
+
+    @property
+    def theta(self) -> Vector:
+        return self.trial.theta
+
+
+class Correcting(Neuron[Correction]):
+    unit = "perceptron"
+    exhausted = "converged"
+
+    def __init__(self, data: Dataset, params: NeuronParams, seed: int) -> None:
+        super().__init__(data, params, seed)
+        self.length = 200 if params.iterations is None else params.iterations
+        self.wiring = Wiring(self.net, perceptron=True)
+
+    @property
+    def alpha(self) -> float:
+        return self.params.alpha or 0.125
+
+    def chosen(self) -> dict[str, Any]:
+        return super().chosen() | {"alpha": self.alpha, "iterations": self.length}
+
+    def states(self) -> Iterator[Correction]:
+        return self.resume({"theta": self.start, "i": np.array(0)})
+
+    def save(self, state: Correction) -> Saved:
+        return {"theta": state.theta, "i": np.array(state.trial.i)}
+
+    def resume(self, saved: Saved) -> Iterator[Correction]:
+        trials = perceptron_rule(self.X, self.y, saved["theta"], self.alpha, int(saved["i"]))
+        before = next(trials)
+        yield Correction("start", before, before)
+        for trial in trials:
+            yield Correction("check", before, before)
+            yield Correction("update", trial, before)
+            before = trial
+
+    def phase(self, state: Correction) -> Phase:
+        return Phase(state.phase, 0.5 if state.phase == "check" else 1)
+
+    def measure(self, state: Correction) -> dict[str, float]:
+        mistakes = state.trial.mistakes
+        return {} if state.phase == "check" else {"mistakes": mistakes, "accuracy": 1 - mistakes / len(self.y)}
+
+    def stop(self, before: Correction, state: Correction) -> Literal["converged"] | None:
+        return None if state.trial.mistakes else "converged"
+
+    def views(self) -> Sequence[View]:
+        layers = [
+            *self.inputs.layers(perceptron=True),
+            Line(id="earlier", name="before the correction", color="muted", dash=True, width=1.5),
+            Points(id="wrong", name="wrong", hollow=True, size=self.inputs.size + 2.5),
+        ]
+        curve = Curve(y="mistakes", color="model", dots=True)
+        return [
+            self.inputs.plot(layers),
+            diagram(self.wiring.layers(), "top", "Neuron", self.wiring.note),
+            Plot(
+                id="mistakes",
+                title="Mistakes",
+                slot="bottom",
+                x=Axis("corrections"),
+                y=Axis("examples wrong"),
+                layers=[curve],
+            ),
+        ]
+
+    def formulas(self) -> Sequence[Formula]:
+        changes = [
+            rf"{name} := \slot{{before.{j}}} + \slot{{push}} \cdot \slot{{x.{j}}}"
+            for j, name in enumerate(["b", "w_1", "w_2"][: self.n + 1])
+        ]
+        rule = [r"w_j := w_j + \alpha (y - a) \, x_j", r"\alpha (y - a) = \slot{alpha} \cdot \slot{error}", *changes]
+        return [
+            Formula("The weighted sum", self.sum_latex(with_inputs=True), ("start", "check")),
+            Formula("The output", f"a = {STEP}\n" + r"a = \slot{a}, \quad y = \slot{y}", ("check",)),
+            Formula("The correction", "\n".join(rule + [r"\vdots"] * (self.n > 2)), ("update",)),
+        ]
+
+    def code(self) -> Sequence[Listing]:
+        return [
+            Listing(perceptron_rule, {"start": "output = ", "check": "wrong = | i = int", "update": "theta + alpha"}),
+            Listing(fires),
+        ]
+
+    def show(self, state: Correction, step: int, resolution: int) -> Shown:
+        theta, i, plane = state.theta, max(state.before.i, 0), self.inputs.plane
+        x, y = self.X[i], int(self.y[i])
+        z, error = float(x @ theta), y - int(fires(x @ state.before.theta))
+        figures = {"x": x[:3], "y": y, "z": z, "a": int(z > 0), "error": error, "before": state.before.theta[:3]}
+        figures |= {"alpha": self.alpha, "push": self.alpha * error}
+        wrong = plane.xy[fires(self.X[plane.drawn] @ theta) != self.y[plane.drawn]][:300]
+        picture = self.wiring.at(theta, x) | {
+            "halves": self.inputs.halves(theta),
+            "boundary": self.inputs.line(theta),
+            "wrong": {"x": wrong[:, 0], "y": wrong[:, 1]},
+            "current": spot(self.inputs.place(i)),
+        }
+        if state.phase == "update":
+            picture["earlier"] = self.inputs.line(state.before.theta)
+        accuracy = 1 - state.trial.mistakes / len(self.y)
+        correction = "Add α times its inputs to" if y else "Take α times its inputs from"
+        texts = {
+            "start": f"The starting weights get {self.score(accuracy)}.",
+            "check": f"Example {i + 1} is wrong: the output is {1 - y}, and should be {y}.",
+            "update": f"{correction} the weights: now {self.score(accuracy)}.",
+        }
+        numbers = {"theta": theta, "example": i, "mistakes": state.trial.mistakes, "accuracy": accuracy}
+        return Shown(numbers, texts[state.phase], picture, figures)
+
+    def notes(self, outcome: Outcome[Correction]) -> list[Note]:
+        if not outcome.state.trial.mistakes:
+            return [
+                Note(text=f"After {counted(outcome.step, 'correction')} no example is wrong, so the rule has stopped.")
+            ]
+        if outcome.step == 0:
+            return []
+        best = self.score(max(accuracy or 0 for accuracy in outcome.series["accuracy"]))
+        if (possible := self.is_separable()) is False:
+            return [self.on_inseparable(f"so the rule will never stop. At best it had {best}")]
+        doubt = "A line does separate the classes, so" if possible else "If a line separates the classes,"
+        return [self.on_stopping_short(f"At best it had {best}. {doubt} the rule will find one in the end.")]
+
+    def recipe(self, outcome: Outcome[Correction]) -> Recipe:
+        imports = (
+            "from itertools import islice\n\nfrom algorithms.features import with_bias\n"
+            "from algorithms.perceptron import perceptron_rule"
+        )
+        code = (
+            f"rule = perceptron_rule(with_bias(X), y, theta, alpha={self.alpha!r})\n"
+            f"trials = list(islice(rule, {outcome.step + 1}))\n"
+            "theta = trials[-1].theta"
+        )
+        return self.recipe_of(imports, code, "theta", self.start)

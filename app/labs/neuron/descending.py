@@ -1,0 +1,264 @@
+"""Sigmoid neurons learning by gradient descent, beside a twin that has the other cost."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.descent import Step, gradient_descent
+from algorithms.logistic_regression import sigmoid
+from algorithms.network import LossName, Network, backward, forward, network_cost, reshape
+from app.datasets.dataset import Dataset
+from app.engine.experiment import UPDATE, Outcome, Phase, Picture, Recipe, Saved, Shown
+from app.engine.layers import Color, Curve, Layer, Line, Points
+from app.engine.listing import Listing
+from app.engine.maths import Formula
+from app.engine.messages import Note
+from app.engine.views import Axis, Plot, View
+from app.labs.kit.drawing import Grid, sample
+from app.labs.kit.networks import LOSS_LABELS
+from app.labs.kit.solvers import cost_plot, solver_listing
+from app.labs.kit.words import number, rounded_down
+from app.labs.neuron.base import Neuron
+from app.labs.neuron.inputs import spot
+from app.labs.neuron.params import NeuronParams
+from app.labs.neuron.wiring import Wiring, diagram
+
+COSTS = {
+    "cross_entropy": r"J = -\frac{1}{m} \sum [y \log a + (1 - y) \log (1 - a)]",
+    "squared": r"J = \frac{1}{2m} \sum (a - y)^2",
+}
+COLORS: dict[str, Color] = {"cross_entropy": 2, "squared": 4}
+REACH = 10
+SQUARE = Grid(np.array([-0.1, 1.1]), np.array([-0.1, 1.1]))
+
+
+class Learner(NamedTuple):
+    step: Step
+    z: Matrix
+    error: float
+    """The mean of |a − y|, by which both costs can be judged."""
+
+
+class Twins(NamedTuple):
+    theta: Vector
+    """Of the one with the chosen cost."""
+    both: dict[str, Learner]
+
+
+def signals(loss: LossName, z: Vector) -> Vector:
+    """|∂loss/∂z| of an example whose z is this far on the wrong side."""
+    a = sigmoid(z)[:, None]
+    return backward(Network((1, 1), loss=loss), [], [a], np.zeros_like(a))[0][:, 0]
+
+
+class Descending(Neuron[Twins]):
+    layered = True
+
+    def __init__(self, data: Dataset, params: NeuronParams, seed: int) -> None:
+        super().__init__(data, params, seed)
+        self.length = 600 if params.iterations is None else params.iterations
+        self.wiring = Wiring(self.net, perceptron=False)
+        self.nets = {loss: self.net._replace(loss=loss) for loss in ("cross_entropy", "squared")}
+        rows = self.X[sample(len(self.X), 300)]
+        self.safe_alpha = rounded_down(4 * len(rows) / np.linalg.norm(rows, 2) ** 2)
+        """A single neuron's cross-entropy curves by at most 1 over this."""
+
+    @property
+    def alpha(self) -> float:
+        return self.params.alpha or self.safe_alpha
+
+    def chosen(self) -> dict[str, Any]:
+        return super().chosen() | {"alpha": self.alpha, "iterations": self.length}
+
+    def states(self) -> Iterator[Twins]:
+        return self.resume(dict.fromkeys(self.nets, self.start))
+
+    def save(self, state: Twins) -> Saved:
+        return {loss: learner.step.theta for loss, learner in state.both.items()}
+
+    def resume(self, saved: Saved) -> Iterator[Twins]:
+        descents = {
+            loss: gradient_descent(network_cost(net, self.X[:, 1:], self.Y), saved[loss], self.alpha)
+            for loss, net in self.nets.items()
+        }
+        while True:
+            both = {loss: self._judged(next(descent)) for loss, descent in descents.items()}
+            yield Twins(both[self.net.loss].step.theta, both)
+
+    def _judged(self, step: Step) -> Learner:
+        z = self.z(step.theta, self.X)
+        return Learner(step, z, float(np.abs(sigmoid(z) - self.Y).sum()) / len(z))
+
+    def phase(self, state: Twins) -> Phase:
+        return Phase("start") if state.theta is self.start else UPDATE
+
+    def measure(self, state: Twins) -> dict[str, float]:
+        own = state.both[self.net.loss]
+        errors = {f"{loss}/error": learner.error for loss, learner in state.both.items()}
+        return {"cost": own.step.cost, "accuracy": self.accuracy(own.z, self.y), **errors}
+
+    def views(self) -> Sequence[View]:
+        def named(loss: str) -> dict[str, Any]:
+            return {"name": LOSS_LABELS[loss].lower(), "color": COLORS[loss]}
+
+        errors = [Curve(y=f"{loss}/error", dash=loss != self.net.loss, **named(loss)) for loss in self.nets]
+        z = np.linspace(-REACH, REACH, 81)
+        pulls: list[Layer] = [Line(x=z, y=signals(net.loss, z), **named(loss)) for loss, net in self.nets.items()]
+        pulls += [Points(id=f"pull-{loss}", size=5, outline="paper", **named(loss)) for loss in self.nets]
+        pull = Plot(
+            id="pull",
+            title="Pull",
+            slot="bottom",
+            x=Axis("← right    z    wrong →", (-REACH - 0.5, REACH + 0.5)),
+            y=Axis("|δ|", (-0.05, 1.05)),
+            layers=pulls,
+            note="Dots are each twin's worst example.",
+        )
+        accuracy = [Curve(y="accuracy", color=4)]
+        wiring = diagram(self.wiring.layers(), "bottom", "Network" if self.hidden else "Neuron", self.wiring.note)
+        return [
+            self.inputs.plot(self.inputs.layers()),
+            Plot(
+                id="errors",
+                title="Both costs",
+                slot="top",
+                x=Axis("step"),
+                y=Axis("mean |a − y|", (-0.03, 1.03)),
+                layers=errors,
+            ),
+            cost_plot(),
+            Plot(
+                id="accuracy",
+                title="Accuracy",
+                slot="top",
+                x=Axis("step"),
+                y=Axis("share right", (-0.03, 1.03)),
+                layers=accuracy,
+            ),
+            *([self._hidden_space(), wiring, pull] if self.hidden == 2 else [pull, wiring]),
+        ]
+
+    def _hidden_space(self) -> Plot:
+        groups = self.y[self.inputs.plane.drawn[:300]]
+        layers = [Line(id="last-line"), Points(id="seen", group=groups, size=min(self.inputs.size, 7), outline="paper")]
+        across, up = Axis("a₁", SQUARE.x.tolist()), Axis("a₂", SQUARE.y.tolist())
+        return Plot(
+            id="hidden",
+            title="Hidden",
+            slot="bottom",
+            x=across,
+            y=up,
+            layers=layers,
+            note="The examples as the last neuron sees them.",
+        )
+
+    def formulas(self) -> Sequence[Formula]:
+        delta = "a - y" if self.net.loss == "cross_entropy" else r"(a - y) \, a (1 - a)"
+        worst = r"a = \slot{a}, \quad y = \slot{y}" + "\n" + rf"\delta = {delta}" + "\n" + r"{} = \slot{delta}"
+        names = [rf"\theta_{j}" for j in range(3)] if self.hidden else ["b", "w_1", "w_2"][: self.n + 1]
+        updates = [
+            rf"{name} := \slot{{theta.{j}}} - \slot{{alpha}} \cdot \slot{{gradient.{j}}}"
+            for j, name in enumerate(names)
+        ]
+        rule = (
+            r"\theta := \theta - \alpha \nabla J"
+            if self.hidden
+            else r"w_j := w_j - \alpha \frac{1}{m} \sum \delta \, x_j"
+        )
+        return [
+            Formula(LOSS_LABELS[self.net.loss], COSTS[self.net.loss] + "\n" + r"{} = \slot{cost}", ("start",)),
+            Formula("The pull of the worst example", worst),
+            Formula("The next update", "\n".join([rule, *updates] + [r"\vdots"] * (self.net.size > 3)), ("update",)),
+        ]
+
+    def code(self) -> Sequence[Listing]:
+        return [
+            solver_listing("gradient_descent"),
+            Listing(backward, {"update": "delta = A | delta *= ACT"}),
+            Listing(forward),
+        ]
+
+    def show(self, state: Twins, step: int, resolution: int) -> Shown:
+        own, theta = state.both[self.net.loss], state.theta
+        picture = self.inputs.at(theta, resolution) | self._hidden_picture(theta)
+        wrongness = {loss: (1 - 2 * self.y) * learner.z[:, 0] for loss, learner in state.both.items()}
+        for loss, net in self.nets.items():
+            worst = wrongness[loss].max(keepdims=True)
+            picture[f"pull-{loss}"] = {"x": worst.clip(-REACH, REACH), "y": signals(net.loss, worst)}
+        i = int(wrongness[self.net.loss].argmax())
+        picture |= self.wiring.at(theta, self.X[i]) | {"current": spot(self.inputs.place(i))}
+        a, y = float(sigmoid(own.z[i])[0]), int(self.y[i])
+        delta = (1 - 2 * y) * float(picture[f"pull-{self.net.loss}"]["y"][0])
+        accuracy = self.accuracy(own.z, self.y)
+        text = f"The cost is {number(own.step.cost)}, with {self.score(accuracy)}. "
+        text += f"The worst example, ringed, gives {number(a, 3)} and should give {y}."
+        tracks = {
+            loss: {"theta": one.step.theta, "cost": one.step.cost, "error": one.error}
+            for loss, one in state.both.items()
+        }
+        figures = {"a": a, "y": y, "delta": delta, "alpha": self.alpha}
+        return Shown(own.step._asdict() | {"accuracy": accuracy}, text, picture, figures, tracks)
+
+    def _hidden_picture(self, theta: Vector) -> Picture:
+        if self.hidden != 2:
+            return {}
+        Thetas = reshape(self.net, theta)
+        a = forward(self.net, Thetas, self.X[self.inputs.plane.drawn[:300], 1:])[1][1]
+        z = forward(self.net, Thetas[1:], SQUARE.points)[0][0]
+        return {"seen": {"x": a[:, 0], "y": a[:, 1]}, "last-line": SQUARE.contours(z[:, 0], [0])}
+
+    def notes(self, outcome: Outcome[Twins]) -> list[Note]:
+        if outcome.step == 0:
+            return []
+        own, costs = outcome.state.both[self.net.loss], np.array(outcome.series["cost"], float)
+        accuracy = self.accuracy(own.z, self.y)
+        if (np.diff(costs[-10:]) > 1e-9).any() and self.alpha > self.safe_alpha:
+            text = f"The cost keeps jumping: α = {number(self.alpha)} is too large."
+            return [
+                Note(
+                    text=text,
+                    level="warning",
+                    fix={"alpha": self.safe_alpha},
+                    label=f"Use α = {number(self.safe_alpha)}",
+                )
+            ]
+        if note := self._on_saturation(outcome):
+            return [note]
+        if accuracy == 1:
+            return [Note(text="Every example is right. Further steps only make the outputs surer.")]
+        if len(costs) < 10 or costs[-1] < costs[-len(costs) // 10] * (1 - 2e-3):
+            return [self.on_stopping_short(f"It gets {self.score(accuracy)}, and the cost is still falling.")]
+        if not self.hidden and self.is_separable() is False:
+            return [self.on_inseparable(f"so one neuron settles for {self.score(accuracy)}")]
+        text = f"The cost has levelled out, with {self.score(accuracy)}."
+        if not 0 < self.hidden < 4:
+            return [Note(text=text)]
+        text += " This may be a local minimum, which is rarer with more hidden units."
+        return [Note(text=text, fix={"hidden_units": 4, "initial_weights": None}, label="Use 4 hidden units")]
+
+    def _on_saturation(self, outcome: Outcome[Twins]) -> Note | None:
+        """For a start that is sure and wrong: how long each cost took to halve the error."""
+        curves = {loss: np.array(outcome.series[f"{loss}/error"], float) for loss in self.nets}
+        if curves["squared"][0] < 0.9:
+            return None
+        slow, fast = (
+            f"took {outcome.at[int(halved.argmax())]:,.0f} steps" if (halved := curves[loss] < 0.5).any() else "has yet"
+            for loss in ("squared", "cross_entropy")
+        )
+        text = f"It began sure and wrong. Squared error {slow} to bring the error below ½; cross-entropy {fast} to."
+        fix = {"loss": "cross_entropy"} if self.net.loss == "squared" else None
+        return Note(text=text, fix=fix, label=fix and "Use cross-entropy")
+
+    def recipe(self, outcome: Outcome[Twins]) -> Recipe:
+        imports = (
+            "from itertools import islice\n\nfrom algorithms.descent import gradient_descent\n"
+            "from algorithms.network import Network, network_cost"
+        )
+        code = (
+            f"objective = network_cost(Network({self.net.sizes}, loss={self.net.loss!r}), X, y[:, None])\n"
+            f"states = list(islice(gradient_descent(objective, theta, alpha={self.alpha!r}), {outcome.step + 1}))\n"
+            "theta = states[-1].theta"
+        )
+        return self.recipe_of(imports, code, "theta", self.start)

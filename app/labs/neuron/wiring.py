@@ -1,0 +1,129 @@
+"""A diagram of neurons with the numbers of one example on it."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.logistic_regression import sigmoid
+from algorithms.network import Network, forward, reshape
+from algorithms.perceptron import fires
+from app.engine.experiment import Picture
+from app.engine.layers import Layer, Line, Points, Text
+from app.engine.views import Axis, Plot
+from app.labs.kit.drawing import polylines, to_bytes
+from app.labs.kit.words import number, subscript
+
+SHOWN_INPUTS = 3
+REACH = 5
+"""An activation is drawn for z within this of 0."""
+
+
+def short(value: float) -> str:
+    return number(round(value, 3) + 0.0, 3)
+
+
+def diagram(layers: Sequence[Layer], slot: Literal["main", "top", "bottom"], title: str, note: str = "") -> Plot:
+    across, up = Axis(range=(0, 1), hidden=True), Axis(range=(0, 1), hidden=True)
+    return Plot(id="wiring", title=title, slot=slot, x=across, y=up, layers=layers, note=note)
+
+
+class Wiring:
+    """Inputs on the left, under the constant 1 that the bias multiplies. A single neuron also shows its activation."""
+
+    def __init__(self, net: Network, perceptron: bool, band: tuple[float, float] = (0, 1), large: bool = False) -> None:
+        """`band` is the part of the plot's height to fill."""
+        self.net, self.perceptron, self.band, self.large = net, perceptron, band, large
+        self.id = "step" if perceptron else "smooth"
+        self.single = len(net.sizes) == 2
+        counts = [min(net.sizes[0], SHOWN_INPUTS) + 1, *(size + 1 for size in net.sizes[1:-1]), 1]
+        places = [0.16, 0.53] if self.single else [0.14, 0.55, 0.92]
+        self.columns = [
+            np.column_stack([np.full(count, x), self._up(1 - (np.arange(count) + 0.5) / count)])
+            for x, count in zip(places, counts, strict=True)
+        ]
+        targets = [*(column[1:] for column in self.columns[1:-1]), self.columns[-1]]
+        self.edges = np.array(
+            [
+                [start, end]
+                for starts, ends in zip(self.columns, targets, strict=False)
+                for end in ends
+                for start in starts
+            ]
+        )
+
+    def _up(self, share: Any) -> Any:
+        return self.band[0] + share * (self.band[1] - self.band[0])
+
+    def _in_box(self, z: Vector, output: Vector) -> dict[str, Any]:
+        return {"x": 0.82 + 0.15 * np.clip(z / REACH, -1, 1), "y": self._up(0.32 + 0.36 * output)}
+
+    def layers(self) -> list[Layer]:
+        (x, y), text = np.concatenate(self.columns).T, 13 if self.large else 11
+        wires = polylines(self.edges)
+        # Crossing wires are labelled nearer their ends, where they have parted.
+        shares = np.where((self.edges[:, 1, 0] < 0.9) & (not self.single), 0.7, 0.48)[:, None]
+        middles = self.edges[:, 0] + shares * (self.edges[:, 1] - self.edges[:, 0])
+        first = self.columns[0]
+        names = ["bias", *(f"x{subscript(j)}" for j in range(1, len(first)))]
+        radius = 21 if self.large else 16 if max(map(len, self.columns)) < 4 else 13
+        return [
+            Line(id=f"{self.id}-wires", x=wires["x"], y=wires["y"], opacity=0.65),
+            *(self._activation(text) if self.single else []),
+            Points(x=x, y=y, size=radius, color="paper"),
+            Points(id=f"{self.id}-nodes", x=x, y=y, size=radius, outline="muted"),
+            Text(id=f"{self.id}-values", x=x, y=y, size=text),
+            Text(id=f"{self.id}-weights", x=middles[:, 0], y=middles[:, 1], size=text, hidden=len(self.edges) > 13),
+            Text(
+                x=first[:, 0],
+                y=first[:, 1],
+                text=names,
+                size=text,
+                color="muted",
+                align="right",
+                shift=(-radius - 2, 0),
+            ),
+        ]
+
+    def _activation(self, text: float) -> list[Layer]:
+        z = np.array([-REACH, 0, 1e-9, REACH]) if self.perceptron else np.linspace(-REACH, REACH, 41)
+        curve = self._in_box(z, fires(z) if self.perceptron else sigmoid(z))
+        axes = self._in_box(np.array([-REACH, REACH, np.nan, 0, 0]), np.array([0, 0, np.nan, -0.08, 1.08]))
+        middle = self._up(0.5)
+        return [
+            Line(x=[0.53, 0.665], y=[middle, middle], color="muted", arrow=True, width=1.2),
+            Line(**axes, color="faint", width=1),
+            Line(**curve, color="ink"),
+            Points(id=f"{self.id}-output", color="model", size=6, outline="paper"),
+            Text(id=f"{self.id}-answer", x=[0.82], y=[self._up(0.8)], color="model", size=text + 2),
+            Text(x=[0.82], y=[self._up(0.2)], text=["perceptron" if self.perceptron else "sigmoid neuron"], size=text),
+            Text(x=[0.53], y=[middle], text=["z"], color="muted", size=text, shift=(0, -2.4 * text)),
+        ]
+
+    def at(self, theta: Vector, x: Vector) -> Picture:
+        """`x` is one example, with x₀."""
+        Thetas = reshape(self.net, theta)
+        Z, A = forward(self.net, Thetas, x[None, 1:])
+        shown: list[Matrix] = [Thetas[0][:, : SHOWN_INPUTS + 1], *Thetas[1:]]
+        weights = np.concatenate([Theta.ravel() for Theta in shown])
+        rest = [Z[0][0]] if self.single else [[1], A[1][0], A[2][0]]
+        values = np.concatenate([x[: SHOWN_INPUTS + 1], *rest])
+        output = fires(Z[-1][0]).astype(float) if self.perceptron else A[-1][0]
+        picture = {
+            "wires": {
+                "group": (weights > 0).astype(np.uint8),
+                "width": 0.6 + 4.5 * np.abs(weights) / max(np.abs(weights).max(), 2),
+            },
+            "nodes": {"value": to_bytes(np.tanh(values), -2, 2)},
+            "values": {"text": [number(round(value, 2) + 0.0, 3) for value in values.tolist()]},
+            "weights": {"text": [*map(short, weights.tolist())]},
+        }
+        if self.single:
+            picture |= {"output": self._in_box(Z[0][0], output), "answer": {"text": [f"output {short(output[0])}"]}}
+        return {f"{self.id}-{part}": drawn for part, drawn in picture.items()}
+
+    @property
+    def note(self) -> str:
+        n = self.net.sizes[0]
+        return f"The first {SHOWN_INPUTS} of {n:,} inputs." if n > SHOWN_INPUTS else ""
