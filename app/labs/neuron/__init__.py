@@ -146,7 +146,7 @@ LAB = Lab(
             {"X": [[-1], [1]], "y": [0, 1]},
             mode="descent",
             loss="squared",
-            bias=0,
+            bias=0.1,
             w1=-4,
             alpha=0.25,
             iterations=500,

@@ -87,7 +87,8 @@ class Neuron(Experiment[Dataset, NeuronParams, S]):
         else:
             theta = random_weights(self.net, self.seed)
             if self.net.size < 4:
-                theta = (4 * theta).round() / 4  # quarters add up without rounding, so a z of 0 is exactly 0
+                # No bias keeps the line in sight, and quarters add up without rounding, so a z of 0 is exactly 0.
+                theta = np.append(0, (4 * theta[1:] / np.abs(theta[1:]).max()).round() / 4)
         for j, value in enumerate([params.bias, params.w1, params.w2][: self.n + 1]):
             if value is not None:
                 reshape(self.net, theta)[0][0, j] = value

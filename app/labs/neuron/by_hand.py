@@ -23,6 +23,7 @@ from app.labs.neuron.wiring import Wiring, diagram, short
 
 STEP = r"1 \text{ if } z > 0 \text{, else } 0"
 SIGMOID = r"g(z) = \frac{1}{1 + e^{-z}}"
+THRESHOLD = Formula("The bias is minus a threshold", r"\text{It fires when } w \cdot x > \slot{threshold}")
 
 
 class Tried(NamedTuple):
@@ -74,7 +75,7 @@ class ByHand(Neuron[Tried]):
         return [
             Formula("The weighted sum", self.sum_latex(with_inputs=True), ("forward",)),
             Formula("A perceptron", STEP + r" \quad \to \slot{fired}"),
-            Formula("The bias is minus a threshold", r"z > 0 \iff w \cdot x > \slot{threshold}"),
+            THRESHOLD,
             Formula("A sigmoid neuron", SIGMOID + r" = \slot{output}"),
         ]
 

@@ -16,6 +16,7 @@ from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import Axis, Plot, View
+from app.errors import Refusal
 from app.labs.kit.drawing import Grid, sample
 from app.labs.kit.networks import LOSS_LABELS
 from app.labs.kit.solvers import cost_plot, solver_listing
@@ -31,6 +32,9 @@ COSTS = {
 }
 COLORS: dict[str, Color] = {"cross_entropy": 2, "squared": 4}
 REACH = 10
+LONG_STEP = 10_000
+"""With more rows than this, other runs get a turn between the twins."""
+MOST_ACTIVATIONS = 1_000_000
 SQUARE = Grid(np.array([-0.1, 1.1]), np.array([-0.1, 1.1]))
 
 
@@ -58,6 +62,9 @@ class Descending(Neuron[Twins]):
 
     def __init__(self, data: Dataset, params: NeuronParams, seed: int) -> None:
         super().__init__(data, params, seed)
+        if len(self.y) * (self.hidden + 1) > MOST_ACTIVATIONS:
+            limit = f"Rows times neurons may be at most {MOST_ACTIVATIONS:,}."
+            raise Refusal("params.hidden_units", f"{limit} Use fewer of either, or a lab that trains on mini-batches.")
         self.length = 600 if params.iterations is None else params.iterations
         self.wiring = Wiring(self.net, perceptron=False)
         self.nets = {loss: self.net._replace(loss=loss) for loss in ("cross_entropy", "squared")}
@@ -72,19 +79,23 @@ class Descending(Neuron[Twins]):
     def chosen(self) -> dict[str, Any]:
         return super().chosen() | {"alpha": self.alpha, "iterations": self.length}
 
-    def states(self) -> Iterator[Twins]:
+    def states(self) -> Iterator[Twins | None]:
         return self.resume(dict.fromkeys(self.nets, self.start))
 
     def save(self, state: Twins) -> Saved:
         return {loss: learner.step.theta for loss, learner in state.both.items()}
 
-    def resume(self, saved: Saved) -> Iterator[Twins]:
+    def resume(self, saved: Saved) -> Iterator[Twins | None]:
         descents = {
             loss: gradient_descent(network_cost(net, self.X[:, 1:], self.Y), saved[loss], self.alpha)
             for loss, net in self.nets.items()
         }
         while True:
-            both = {loss: self._judged(next(descent)) for loss, descent in descents.items()}
+            both: dict[str, Learner] = {}
+            for loss, descent in descents.items():
+                both[loss] = self._judged(next(descent))
+                if len(self.y) > LONG_STEP:
+                    yield None
             yield Twins(both[self.net.loss].step.theta, both)
 
     def _judged(self, step: Step) -> Learner:
@@ -239,15 +250,18 @@ class Descending(Neuron[Twins]):
         return [Note(text=text, fix={"hidden_units": 4, "initial_weights": None}, label="Use 4 hidden units")]
 
     def _on_saturation(self, outcome: Outcome[Twins]) -> Note | None:
-        """For a start that is sure and wrong: how long each cost took to halve the error."""
+        """For a start that is sure and wrong: how long each cost took to get half-way."""
         curves = {loss: np.array(outcome.series[f"{loss}/error"], float) for loss in self.nets}
         if curves["squared"][0] < 0.9:
             return None
         slow, fast = (
-            f"took {outcome.at[int(halved.argmax())]:,.0f} steps" if (halved := curves[loss] < 0.5).any() else "has yet"
+            f"{outcome.at[int(below.argmax())]:,.0f}"
+            if (below := curves[loss] < 0.5).any()
+            else f"over {outcome.step:,}"
             for loss in ("squared", "cross_entropy")
         )
-        text = f"It began sure and wrong. Squared error {slow} to bring the error below ½; cross-entropy {fast} to."
+        text = "It began sure and wrong. "
+        text += f"Steps to bring the error below ½: {slow} by squared error, {fast} by cross-entropy."
         fix = {"loss": "cross_entropy"} if self.net.loss == "squared" else None
         return Note(text=text, fix=fix, label=fix and "Use cross-entropy")
 

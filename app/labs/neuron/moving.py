@@ -22,7 +22,7 @@ from app.errors import Refusal
 from app.labs.kit.drawing import padded
 from app.labs.kit.words import counted, number
 from app.labs.neuron.base import Neuron
-from app.labs.neuron.by_hand import STEP
+from app.labs.neuron.by_hand import STEP, THRESHOLD
 from app.labs.neuron.descending import COSTS
 from app.labs.neuron.inputs import spot
 from app.labs.neuron.params import NeuronParams
@@ -115,7 +115,8 @@ class Nudge(Moving):
     def formulas(self) -> Sequence[Formula]:
         w, x = LATEX[self.j], f"x_{self.j}" if self.j else ""
         guess = [
-            r"\Delta a \approx \sum_j \frac{\partial a}{\partial w_j} \Delta w_j + \frac{\partial a}{\partial b} \Delta b",
+            r"\Delta a \approx \sum_j \frac{\partial a}{\partial w_j} \Delta w_j"
+            r" + \frac{\partial a}{\partial b} \Delta b",
             rf"{{}} = a (1 - a) \, {x} \, \Delta {w}",
             r"{} = \slot{slope} \cdot \slot{change} = \slot{guess}",
         ]
@@ -213,7 +214,7 @@ class Sweep(Moving):
         slope = rf"\frac{{\partial J}}{{\partial {LATEX[self.j]}}} = \slot{{slope}}"
         return [
             Formula("The weighted sum", self.sum_latex(with_inputs=False), ("move",)),
-            Formula("The bias is minus a threshold", r"z > 0 \iff w \cdot x > \slot{threshold}"),
+            THRESHOLD,
             Formula("Accuracy has no slope to follow", r"\text{share right} = \slot{accuracy}"),
             Formula("The cost has one", "\n".join([COSTS[self.net.loss], r"{} = \slot{cost}", slope])),
         ]

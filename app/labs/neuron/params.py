@@ -31,7 +31,7 @@ class NeuronParams(Params):
     hidden_units: int = knob(0, "Hidden units", group="Model", ge=0, le=4, when={"mode": ["hand", "descent"]})
     """0 is a single neuron. More make a layer between the inputs and it. Only `hand` and `descent` use them."""
     bias: float | None = weight("Bias", "b")
-    """Of the neuron, or the first hidden one, at the start: minus its threshold. Left empty, it is random."""
+    """Of the neuron, or the first hidden one, at the start: minus its threshold. Left empty, it is 0 or random."""
     w1: float | None = weight("Weight", "w₁")
     """Of its first input, at the start. Left empty, it is random."""
     w2: float | None = weight("Weight", "w₂")

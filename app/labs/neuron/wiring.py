@@ -38,7 +38,7 @@ class Wiring:
         self.id = "step" if perceptron else "smooth"
         self.single = len(net.sizes) == 2
         counts = [min(net.sizes[0], SHOWN_INPUTS) + 1, *(size + 1 for size in net.sizes[1:-1]), 1]
-        places = [0.16, 0.53] if self.single else [0.14, 0.55, 0.92]
+        places = [0.16, 0.53] if self.single else [0.16, 0.62, 0.93]
         self.columns = [
             np.column_stack([np.full(count, x), self._up(1 - (np.arange(count) + 0.5) / count)])
             for x, count in zip(places, counts, strict=True)
@@ -62,19 +62,20 @@ class Wiring:
     def layers(self) -> list[Layer]:
         (x, y), text = np.concatenate(self.columns).T, 13 if self.large else 11
         wires = polylines(self.edges)
-        # Crossing wires are labelled nearer their ends, where they have parted.
-        shares = np.where((self.edges[:, 1, 0] < 0.9) & (not self.single), 0.7, 0.48)[:, None]
+        # Crossing wires are labelled before they meet.
+        shares = np.where((self.edges[:, 1, 0] < 0.9) & (not self.single), 0.34, 0.5)[:, None]
         middles = self.edges[:, 0] + shares * (self.edges[:, 1] - self.edges[:, 0])
-        first = self.columns[0]
+        first, crowded = self.columns[0], len(self.edges) > 13
         names = ["bias", *(f"x{subscript(j)}" for j in range(1, len(first)))]
         radius = 21 if self.large else 16 if max(map(len, self.columns)) < 4 else 13
         return [
             Line(id=f"{self.id}-wires", x=wires["x"], y=wires["y"], opacity=0.65),
             *(self._activation(text) if self.single else []),
+            Points(x=middles[:, 0], y=middles[:, 1], size=text - 1, color="paper", hidden=crowded),
             Points(x=x, y=y, size=radius, color="paper"),
             Points(id=f"{self.id}-nodes", x=x, y=y, size=radius, outline="muted"),
             Text(id=f"{self.id}-values", x=x, y=y, size=text),
-            Text(id=f"{self.id}-weights", x=middles[:, 0], y=middles[:, 1], size=text, hidden=len(self.edges) > 13),
+            Text(id=f"{self.id}-weights", x=middles[:, 0], y=middles[:, 1], size=text, hidden=crowded),
             Text(
                 x=first[:, 0],
                 y=first[:, 1],

@@ -40,10 +40,10 @@ LAB = Lab(
             "Momentum in a valley",
             "Descent zigzags across the valley and creeps along it; with the same α, momentum is there sooner.",
             "bowl",
-            runners=["descent", "momentum", "nesterov"],
-            descent_alpha=0.03,
-            momentum_alpha=0.03,
-            nesterov_alpha=0.03,
+            runners=["descent", "momentum"],
+            descent_alpha=0.07,
+            momentum_alpha=0.07,
+            momentum_beta=0.55,
         ),
         preset(
             "plateau",
@@ -79,7 +79,7 @@ LAB = Lab(
         preset(
             "rosenbrock",
             "Knowing the curvature",
-            "Methods that use the curvature round the valley in tens of steps, while descent has barely begun.",
+            "With the curvature, the valley takes tens of steps. In a hundred, descent has barely begun.",
             "rosenbrock",
             runners=["descent", "adam", "newton", "cg", "bfgs", "lbfgs"],
             follow="bfgs",

@@ -113,6 +113,8 @@ class Race(Experiment[Terrain | Dataset, RaceParams, Standing]):
         return {"step": np.array(state.step)} | dict(zip(State._fields, map(np.array, columns), strict=True))
 
     def resume(self, saved: Saved) -> Iterator[Standing]:
+        if (saved["t"] < 0).any():
+            raise Refusal("resume", "This checkpoint is not from a run of this lab.")
         rows = zip(saved["theta"], saved["v"], saved["s"], saved["t"].tolist(), strict=True)
         states = {name: State(*row) for name, row in zip(self.names, rows, strict=True)}
         return self.track.race(self.entries, states, int(saved["step"]))

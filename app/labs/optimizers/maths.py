@@ -59,8 +59,8 @@ def formulas(name: str, terrain: Terrain, downhill: bool) -> list[Formula]:
     if name == "newton":
         numbers = [vector(r"\text{eig} \, H", "curvatures")]
     for j in range(terrain.n):
-        change = rf"\slot{{alpha}} \cdot \slot{{direction.{j}}}"
-        numbers.append(rf"\theta_{terrain.first + j} := \slot{{theta.{j}}} - {change}")
+        numbers.append(rf"\theta_{terrain.first + j} := \slot{{theta.{j}}}")
+        numbers.append(rf"\quad {{}} - \slot{{alpha}} \cdot \slot{{direction.{j}}}")
     return [
         *known,
         Formula(LABELS[name], "\n".join(lines), ("update",)),

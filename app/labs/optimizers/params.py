@@ -99,7 +99,7 @@ class RaceParams(Params):
     iterations: int = knob(300, "Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, MOST_ITERATIONS), log=True)
     """The most steps that each runner takes. 0 evaluates the start."""
     tolerance: float = knob(1e-3, "Tolerance", ge=0, le=1, slider=(1e-10, 0.1), log=True, advanced=True)
-    """A runner stops once its slope and velocity are below this share of the surface's usual slope. 0 never stops."""
+    """A runner rests once its slope, velocity and step are this small, for the size of the picture. 0 never stops."""
     initial_theta: list[Number] | None = knob(
         None, "Start from θ", min_length=1, max_length=2, advanced=True, follows_data=True
     )

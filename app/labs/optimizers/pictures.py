@@ -200,10 +200,10 @@ class Pictures:
             Line(id="tangent", name="tangent" * alone, width=1.5, dash=True),
             Line(id="shift", name="next step" * alone, arrow=True, width=2.5, color=4),
             *(self._heads() if alone else [Points(id="touch", color=COLORS[followed], size=5, outline="paper")]),
-            Text(id="slope", shift=(0, -20)),
+            Text(id="slope"),
         ]
         across = Axis(self.terrain.names[0], self.window[0])
-        up = Axis("cost J", padded(section["y"], np.array([self.terrain.lowest]), share=0.12))
+        up = Axis("cost J", padded(section["y"], np.array([self.terrain.lowest]), share=0.12 if alone else 0.2))
         note = "" if alone else f"A cut through {LABELS[followed]}'s place, with {self.terrain.names[1]} held."
         return Plot(
             id="cut", title="Tangent", slot=slot, x=across, y=up, layers=layers, gestures=[START] * alone, note=note
@@ -227,10 +227,12 @@ class Pictures:
     def _touching(self, runner: Runner, stride: Stride | None) -> Picture:
         theta, slope = runner.state.theta, float(runner.gradient[0])
         here, along = np.array([theta[0], runner.cost]), np.array([1, slope]) * self.widths[0] / 6
+        # The curve lies above its tangent, so the label goes below, on the side with no line.
+        beside = {"align": "left", "shift": [8, 15]} if slope > 0 else {"align": "right", "shift": [-8, 15]}
         place = {"x": [theta[0]], "y": [runner.cost]}
         picture: Picture = {
             "tangent": arrow(here - along, 2 * along),
-            "slope": place | {"text": [f"slope {number(slope, 2)}"]},
+            "slope": place | {"text": [f"slope {number(slope, 2)}"]} | beside,
         }
         if stride:
             picture["shift"] = arrow(here, np.array([stride.following.theta[0] - theta[0], 0]))

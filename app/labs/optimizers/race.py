@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Generator, Mapping
 from contextlib import ExitStack, closing
 from functools import partial
-from itertools import count, islice
+from itertools import count, islice, repeat
 from math import hypot
 from typing import Any, Literal, NamedTuple, cast
 
@@ -47,9 +47,7 @@ class Track:
     """The rules of one race."""
 
     def __init__(self, terrain: Terrain, start: Vector, tolerance: float) -> None:
-        self.terrain, self.start = terrain, start
-        # Slopes are measured per window, so that the units of θ do not matter.
-        self._flat = tolerance * terrain.typical
+        self.terrain, self.start, self.tolerance = terrain, start, tolerance
         self._far = FAR * (1 + hypot(*(start - terrain.centre) / terrain.widths))
 
     def race(
@@ -67,25 +65,23 @@ class Track:
     def _lane(self, name: str, settings: Settings, state: State, stopped: bool) -> Runners:
         """A runner's steps, and then its last place for ever."""
         with closing(self._steps(name, settings, state)) as steps:
-            runner = next(steps)
-            while not self._rests(runner):
+            runner, following = next(steps), next(steps, None)
+            while following and not stopped and not (self._is_calm(runner) and self._is_near(runner, following)):
+                yield runner
+                stopped = not self._in_reach(following)
                 if not stopped:
-                    yield runner
-                following = next(steps, None)
-                if following is None:
-                    break
-                if stopped or not self._in_reach(following):
-                    runner = runner._replace(status="diverged")
-                    break
-                runner = following
-        if runner.status == "running":
-            runner = runner._replace(status="rests")
-        while True:
-            yield runner
+                    runner, following = following, next(steps, None)
+        flew = following is not None and not (self._is_calm(runner) and self._in_reach(following))
+        yield from repeat(runner._replace(status="diverged" if flew else "rests"))
 
-    def _rests(self, runner: Runner) -> bool:
-        widths = self.terrain.widths
-        return hypot(*runner.gradient * widths) < self._flat and hypot(*runner.state.v * widths) < self._flat
+    def _is_calm(self, runner: Runner) -> bool:
+        # Slopes are measured per window, so that the units of θ do not matter.
+        widths, flat = self.terrain.widths, self.tolerance * self.terrain.typical
+        return hypot(*runner.gradient * widths) < flat and hypot(*runner.state.v * widths) < flat
+
+    def _is_near(self, runner: Runner, following: Runner) -> bool:
+        """An adaptive rule may still stride across ground that is nearly flat."""
+        return hypot(*(following.state.theta - runner.state.theta) / self.terrain.widths) < self.tolerance
 
     def _in_reach(self, runner: Runner) -> bool:
         distance = hypot(*(runner.state.theta - self.terrain.centre) / self.terrain.widths)
@@ -96,7 +92,7 @@ class Track:
         if name in SCIPY:
             # SciPy's memory cannot be saved, so it is rebuilt by searching again from the start.
             with closing(self._searches(name, settings)) as searches:
-                yield deque(islice(searches, 1 + max(state.t, 0)), maxlen=1)[0]
+                yield deque(islice(searches, 1 + state.t), maxlen=1)[0]
                 yield from searches
         elif name == "newton":
             for t, step in enumerate(newton(surface.objective, surface.hessian, state.theta, **settings), state.t):
