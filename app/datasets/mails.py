@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache as once
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from app.datasets.selection import Selection
 from app.datasets.source import Offer, Source
 from app.datasets.spec import BuiltIn, DataSpec, Upload
 from app.datasets.table import STRING_BYTES, Column, Table, numbered
-from app.datasets.wording import counted
+from app.datasets.wording import counted, listed
 from app.errors import Refusal
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ def _tokenised(texts: list[str]) -> tuple[list[str], "csr_array"]:
     mails = [[places.setdefault(token, len(places)) for token in sorted(tokens_of(text))] for text in texts]
     held, tokens = presence(mails, len(places)), list(places)
     kept = np.argsort(-np.bincount(held.indices, minlength=len(tokens)), kind="stable")[:MOST_TOKENS]
-    return [tokens[j] for j in kept], held[:, kept].tocsr()
+    return [tokens[j] for j in kept], cast("csr_array", held[:, kept])
 
 
 def _text_columns(table: Table, spec: Upload) -> list[Column]:
@@ -147,10 +147,12 @@ def _label_column(table: Table, spec: Upload, texts: list[Column]) -> Column:
         return table.column(spec.target, "data.target")
     names = [column.name for column in texts]
     others = [column for column in table.columns if column.name not in names and column.kind != "split"]
-    twofold = [column for column in others if len(np.unique(column.values[~column.missing])) == 2]
+    values = [(column, sorted(set(column.texts()) - {""})) for column in others]
+    twofold = [column for column, different in values if len(different) == 2]
     if not twofold:
-        raise Refusal(
-            "data.target",
-            f"No column of {table.title} has exactly two values, such as spam and ham, to be the label of {names[0]}.",
-        )
+        message = f"The label of {names[0]} must be a column with exactly two values, such as spam and ham."
+        if several := [pair for pair in values if pair[1]]:
+            column, different = min(several, key=lambda pair: abs(len(pair[1]) - 2))
+            message += f" {column.name} has {len(different):,} ({listed(different)}). Check them, and the header row."
+        raise Refusal("data.target", message)
     return min(reversed(twofold), key=lambda column: int(column.missing.sum()))

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pytest import approx
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
@@ -45,7 +44,7 @@ def test_two_points_by_hand():
 
 def test_the_courses_gaussian_similarity():
     K = gram(Kernel(sigma=2), np.array([[1.0, 2, 1], [0, 4, -1]]))
-    assert K.row(0) == approx([1, 0.324652], abs=1e-6)
+    assert K.row(0) == pytest.approx([1, 0.324652], abs=1e-6)
 
 
 def test_the_hinge():
@@ -60,9 +59,9 @@ def test_decision_values_match_libsvm(name, seed, C, sigma):
     step = solved(gram(kernel, np.vstack([X, new])), y, C)
     bias, primal, dual, _ = objectives(step, y, C)
     peer = SVC(C=C, kernel=NAMES[name], gamma=kernel.gamma, coef0=1, tol=1e-7).fit(X, y).decision_function(new)
-    assert kernel_sum(kernel, X, step.beta, new) + bias == approx(peer, abs=2e-3)
-    assert step.scores[len(y) :] + bias == approx(peer, abs=2e-3)
-    assert primal == approx(dual, rel=1e-4)
+    assert kernel_sum(kernel, X, step.beta, new) + bias == pytest.approx(peer, abs=2e-3)
+    assert step.scores[len(y) :] + bias == pytest.approx(peer, abs=2e-3)
+    assert primal == pytest.approx(dual, rel=1e-4)
 
 
 @given(seed=seeds, name=st.sampled_from(list(NAMES)), C=st.floats(0.01, 100))
@@ -73,7 +72,7 @@ def test_every_step_is_feasible_and_raises_the_dual_below_the_cost(seed, name, C
     _, primal, dual, _ = np.array([objectives(step, y, C) for step in steps]).T
     alphas = np.array([step.beta * y for step in steps])
     assert ((alphas >= 0) & (alphas <= C)).all()
-    assert alphas @ y == approx(0, abs=1e-9)
+    assert alphas @ y == pytest.approx(0, abs=1e-9)
     assert (np.count_nonzero(np.diff(alphas, axis=0), axis=1) <= 2).all()
     assert (np.diff(dual) > -1e-9).all()
     assert (primal >= dual - 1e-9).all()
@@ -84,16 +83,18 @@ def test_the_slopes_are_the_duals_and_the_bias_is_the_best(seed):
     X, y = problem(seed)
     step, K = next(islice(smo(gram(Kernel(), X), y, 2), 7, None)), matrix(Kernel(), X, X)
     slopes = numeric_gradient(lambda beta: (beta @ y - beta @ K @ beta / 2,), step.beta)
-    assert y - step.scores == approx(slopes, abs=1e-6)
+    assert y - step.scores == pytest.approx(slopes, abs=1e-6)
     bias = objectives(step, y, 2).bias
-    assert hinge(y * (step.scores + bias)).sum() == approx(min(hinge(y * (step.scores + b)).sum() for b in slopes))
+    assert hinge(y * (step.scores + bias)).sum() == pytest.approx(
+        min(hinge(y * (step.scores + b)).sum() for b in slopes)
+    )
 
 
 @pytest.mark.parametrize("C", [0.1, 10])
 def test_a_start_from_another_C_reaches_the_same_model(C):
     X, y = problem(0)
     K = gram(Kernel(), X)
-    assert solved(K, y, C, within(C, *solved(K, y, 1)[:2])).scores == approx(solved(K, y, C).scores, abs=1e-5)
+    assert solved(K, y, C, within(C, *solved(K, y, 1)[:2])).scores == pytest.approx(solved(K, y, C).scores, abs=1e-5)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -102,17 +103,17 @@ def test_rows_sums_and_grids_match_the_whole_matrix(name):
     X, beta = random.normal(size=(30, 12)), random.normal(size=30)
     for rows in (X, X * (random.random(X.shape) < 0.1)):
         K, whole = gram(kernel, rows), matrix(kernel, rows, rows)
-        assert np.array([K.row(i) for i in range(30)]) == approx(whole)
-        assert K.diagonal == approx(np.diag(whole))
+        assert np.array([K.row(i) for i in range(30)]) == pytest.approx(whole)
+        assert K.diagonal == pytest.approx(np.diag(whole))
     grid = Slice(X[0] / 2, np.linalg.qr(X[:2].T).Q.T, np.linspace(-2, 2, 5), np.linspace(-1, 3, 4))
     points = np.array([grid.origin + [u, v] @ grid.axes for v in grid.v for u in grid.u])
-    assert kernel_sum_over(kernel, X, beta, grid).ravel() == approx(matrix(kernel, points, X) @ beta)
+    assert kernel_sum_over(kernel, X, beta, grid).ravel() == pytest.approx(matrix(kernel, points, X) @ beta)
 
 
 def test_the_typical_sigma_is_scikit_learns_default():
     X = problem(0)[0]
     X -= X.mean(axis=0)
-    assert Kernel(sigma=typical_sigma(X)).gamma == approx(1 / (3 * X.var()))
+    assert Kernel(sigma=typical_sigma(X)).gamma == pytest.approx(1 / (3 * X.var()))
 
 
 def test_a_full_cache_changes_nothing_and_bounds_the_memory(monkeypatch):

@@ -6,7 +6,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from pytest import approx
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
@@ -64,7 +63,7 @@ def test_the_weights_match_scikit_learn(classifier, peer):
     request = request_of("spam", data=SMALL, classifier=classifier, vocabulary=300)
     experiment, ours = prepared("spam", request).experiment, whole("spam", request)["result"]
     peer.fit(experiment.vectors.train.toarray(), experiment.y)
-    assert [*ours["weights"], ours["bias"]] == approx([*peer.coef_[0], *peer.intercept_], abs=3e-3)
+    assert [*ours["weights"], ours["bias"]] == pytest.approx([*peer.coef_[0], *peer.intercept_], abs=3e-3)
 
 
 def test_the_presets_claims():
@@ -88,8 +87,8 @@ def test_an_explanation_adds_up_and_counts_a_repeated_word_once():
     assert told.normalised == "remove, removed zzyzx for [money] [number]"
     assert [word.term for word in told.words if word.weight is None] == ["zzyzx"]
     assert {model["vocabulary"][j] for j in told.ones} == {"remov", "for", "[money]", "[number]"}
-    assert told.score == approx(model["bias"] + sum(pull.weight for pull in told.pulls))
-    assert told.score == approx(model["bias"] + sum(told.sums))
+    assert told.score == pytest.approx(model["bias"] + sum(pull.weight for pull in told.pulls))
+    assert told.score == pytest.approx(model["bias"] + sum(told.sums))
     assert explained("").score == model["bias"]
 
 
@@ -154,7 +153,7 @@ def test_chosen_columns_are_joined_and_a_files_own_splits_win(run_on):
     ("rows", "message"),
     [
         ([("a", "b"), (1, 0), (2, 1)], "no column of text"),
-        ([("text", "label"), *((text, i % 3) for i, (text, _) in enumerate(TEXTS))], "exactly two values"),
+        ([("text", "label"), *((text, i % 3) for i, (text, _) in enumerate(TEXTS))], "label has 3 (0, 1, 2)"),
         ([("text", "label"), ("one thing", 0), ("and another", 1)], "too few texts"),
         ([("text", "label"), *((f"{'q' * (i + 2)}", i % 2) for i in range(20))], "No word is in two"),
     ],

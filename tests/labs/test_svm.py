@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from pydantic import ValidationError
-from pytest import approx
 from sklearn.metrics import confusion_matrix, roc_auc_score
 from sklearn.svm import SVC
 
@@ -30,9 +29,9 @@ def test_the_default_agrees_with_scikit_learn():
     mu, deviation = data.train.X.mean(axis=0), data.train.X.std(axis=0, ddof=1)
     peer = SVC(gamma=result["gamma"]).fit((data.train.X - mu) / deviation, data.train.y)
     scores = peer.decision_function((data.test.X - mu) / deviation)
-    assert result["predictions"] == approx(scores, abs=5e-3)
+    assert result["predictions"] == pytest.approx(scores, abs=5e-3)
     assert result["confusion"] == confusion_matrix(data.test.y, scores >= 0).tolist()
-    assert result["roc_area"] == approx(roc_auc_score(data.test.y, scores))
+    assert result["roc_area"] == pytest.approx(roc_auc_score(data.test.y, scores))
     assert result["test_accuracy"] > 0.95
 
 
@@ -40,7 +39,7 @@ def test_the_dual_climbs_to_meet_a_cost_that_falls_by_fits_and_starts():
     series = end_of("svm")["series"]
     assert (np.diff(series["dual"]) > 0).all()
     assert (np.diff(series["cost"]) > 0).any()
-    assert series["cost"][-1] == approx(series["dual"][-1], rel=1e-4)
+    assert series["cost"][-1] == pytest.approx(series["dual"][-1], rel=1e-4)
 
 
 def test_three_examples_alone_hold_the_largest_margin():
@@ -48,9 +47,11 @@ def test_three_examples_alone_hold_the_largest_margin():
     assert len(result["support"]) == 3
     turns = np.linspace(0, 2 * np.pi, 20_000)
     along = X @ [np.cos(turns), np.sin(turns)]
-    assert result["margin"] == approx((along[y == 1].min(axis=0) - along[y == 0].max(axis=0)).max() / 2, rel=1e-3)
+    assert result["margin"] == pytest.approx(
+        (along[y == 1].min(axis=0) - along[y == 0].max(axis=0)).max() / 2, rel=1e-3
+    )
     alone = result_of("svm", "large-margin", {"X": X[result["support"]], "y": y[result["support"]]})
-    assert alone["theta_unscaled"] == approx(result["theta_unscaled"], abs=1e-4)
+    assert alone["theta_unscaled"] == pytest.approx(result["theta_unscaled"], abs=1e-4)
 
 
 def test_an_outlier_swings_the_boundary_only_at_a_large_C():
@@ -85,7 +86,7 @@ def test_the_search_fills_its_grid_and_keeps_the_least_validation_error():
     data = data_of("search")
     own = {"X": data.train.X, "y": data.train.y, "X_val": data.validation.X, "y_val": data.validation.y}
     again = result_of("svm", data=own, test_share=0, **fix_of(end))
-    assert again["validation_accuracy"] == result["validation_accuracy"] == approx(1 - errors.min())
+    assert again["validation_accuracy"] == result["validation_accuracy"] == pytest.approx(1 - errors.min())
 
 
 def test_a_linear_search_is_over_C_alone_and_says_if_it_stopped_short():
@@ -109,7 +110,7 @@ def test_the_threshold_trades_mistakes_without_changing_the_model():
 @pytest.mark.parametrize("C", [0.1, 10])
 def test_C_can_change_mid_run(C):
     changed = whole("svm", {"changes": [{"step": 30, "params": {"C": C}}]})["result"]
-    assert changed["cost"] == approx(result_of("svm", C=C)["cost"], rel=1e-3)
+    assert changed["cost"] == pytest.approx(result_of("svm", C=C)["cost"], rel=1e-3)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "gaussian", "polynomial", "sigmoid"])
@@ -123,7 +124,7 @@ def test_the_drawn_boundary_is_where_the_model_scores_zero(kernel, n):
     line = np.column_stack(list(experiment.show(state, 0, 128).picture["boundary"].values()))
     on_it = experiment.pictures.plane.lift(line[~np.isnan(line[:, 0])])
     assert len(on_it)
-    assert experiment.model(state).outputs(on_it) == approx(0, abs=0.01)
+    assert experiment.model(state).outputs(on_it) == pytest.approx(0, abs=0.01)
 
 
 @pytest.mark.parametrize(("m", "n", "kernel"), [(40, 60, "linear"), (400, 3, "gaussian"), (20_000, 2, "linear")])
@@ -142,7 +143,7 @@ def test_a_run_that_stops_short_says_so_and_scaling_mends_it():
 def test_unscaled_features_far_from_zero_lose_nothing_under_the_gaussian_kernel():
     X, y = data_of().train
     near, far = (result_of("svm", data={"X": X + shift, "y": y}, scale=False) for shift in (0, 1e8))
-    assert far["cost"] == approx(near["cost"], rel=1e-3)
+    assert far["cost"] == pytest.approx(near["cost"], rel=1e-3)
 
 
 def test_twenty_thousand_rows_are_estimated_well_within_500_mb():

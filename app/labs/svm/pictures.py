@@ -85,7 +85,7 @@ class Pictures:
         if kernel.name == "gaussian":
             levels, note = np.exp([-0.5, -2]), "The rings are σ and 2σ away, where the similarity is 0.61 and 0.14."
         else:
-            levels, note = np.zeros(1), "This kernel measures agreement in direction. On the line it is 0."
+            levels, note = np.zeros(1), "This kernel depends on xᵀl, the agreement in direction, and not on distance."
         rings = grid.contours(K, levels)
         layers = [
             Field(id="similarity", extent=[*x, *y], z=to_bytes(K, -top, top), opacity=0.75),
