@@ -35,7 +35,7 @@ def shard_sums(cost_of: CostOf, X: Matrix, y: Vector, theta: Vector) -> Sums:
 def added(parts: Sequence[Sums]) -> Sums:
     """Reduce: the sums over all the parts' examples."""
     costs, gradients, sizes = zip(*parts, strict=True)
-    return Sums(sum(costs), sum(gradients), sum(sizes))
+    return Sums(sum(costs), np.sum(gradients, axis=0), sum(sizes))
 
 
 def map_reduce(map_shards: Callable[[Vector], Sequence[Sums]], lam: float = 0) -> Objective:

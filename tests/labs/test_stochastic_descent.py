@@ -94,7 +94,7 @@ def test_in_one_pass_stochastic_descent_nearly_arrives_and_batch_descent_takes_o
 def test_a_constant_rate_wanders_and_a_decaying_one_settles():
     constant = late_excess(preset("constant"), "stochastic")
     assert constant > 10 * late_excess(preset("decaying"), "stochastic")
-    assert constant > 1.5 * late_excess(end_of("constant", alpha=0.02), "stochastic")
+    assert constant > 1.5 * late_excess(end_of("constant", alpha=0.01), "stochastic")
     assert fix_of(preset("constant")) == {"decay": True}
     assert not any(note["fix"] for note in preset("decaying")["notes"])
 

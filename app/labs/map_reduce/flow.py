@@ -17,7 +17,7 @@ TOP, BOTTOM = 0.84, 0.3
 """The heights between which the shards lie."""
 OUT, BACK = 0.03, 0.97
 """Where the wires run that carry θ out and the sums back."""
-LEFT, WIDEST = 0.09, 0.26
+LEFT, WIDEST = 0.09, 0.22
 THETA, TOTAL, MOVED = 0.94, 0.2, 0.05
 """The heights of the three boxes."""
 
@@ -52,7 +52,7 @@ class Flow:
         boxes = {"theta-box": THETA, "total-box": TOTAL, "moved-box": MOVED}
         layers: list[Layer] = [
             wires("out", out),
-            wires("across", [[[LEFT, y], [0.45, y]] for y in rows]),
+            wires("across", [[[LEFT, y], [0.36, y]] for y in rows]),
             wires("back", back),
             wires("on", [[[0.5, TOTAL - 0.04], [0.5, MOVED + 0.04]]]),
             *(

@@ -29,7 +29,7 @@ class MapReduceParams(EitherParams):
 
 
 class Timing(Shape):
-    """Medians over the first five steps."""
+    """The best times of the first five steps."""
 
     plain_seconds: float
     """One loop over the shards: their own times when run one by one, and the reduce."""

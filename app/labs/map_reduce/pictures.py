@@ -69,18 +69,19 @@ def chain(size: int) -> Plot:
     layers: list[Layer] = [
         Line(id="whole", width=1.5, dash=True, arrow=True, name="their sum"),
         Line(id="links", width=3, arrow=True, name="each shard's gradient"),
-        Points(x=[0], y=[0]),
+        Points(id="origin"),
     ]
-    x, y = (Axis(f"along θ{subscript(j)}", (-1.1, 1.1)) for j in _pair(size))
-    note = (
-        "Magnified to fit at every step. At the minimum the shards still disagree, and their arrows close into a loop."
-    )
+    x = y = Axis(range=(-0.56, 0.56), hidden=True)
+    across, up = (subscript(j) for j in _pair(size))
+    note = f"θ{across} across and θ{up} up, magnified to fit at every step. "
+    note += "At an unpenalised minimum the shards still disagree, and their arrows close into a loop."
     return Plot(id="chain", title="The sum", x=x, y=y, layers=layers, equal=True, note=note)
 
 
 def chain_of(one: Round) -> Picture:
     pair = _pair(len(one.step.theta))
     joints = np.cumsum([np.zeros(2), *(sums.gradient[pair] for sums in one.sums)], axis=0)
-    x, y = (joints / (np.abs(joints).max() or 1)).T
+    low, high = joints.min(axis=0), joints.max(axis=0)
+    x, y = ((joints - (low + high) / 2) / ((high - low).max() or 1)).T
     links = segments(x[:-1], y[:-1], x[1:], y[1:]) | {"group": np.arange(len(one.sums), dtype=np.uint8)}
-    return {"links": links, "whole": {"x": x[[0, -1]], "y": y[[0, -1]]}}
+    return {"links": links, "whole": {"x": x[[0, -1]], "y": y[[0, -1]]}, "origin": {"x": x[:1], "y": y[:1]}}

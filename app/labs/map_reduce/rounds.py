@@ -4,7 +4,6 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from functools import partial
-from statistics import median
 from time import perf_counter, time
 from typing import NamedTuple, TypeVar
 
@@ -38,7 +37,7 @@ class Round(NamedTuple):
 
 
 class Speeds(NamedTuple):
-    """Medians of the trials so far."""
+    """The best times of the trials so far, since other work on the machine can only ever add to one."""
 
     plain: float
     """Seconds for one loop over the shards: their own times when run one by one, and the reduce."""
@@ -62,9 +61,9 @@ class Stage(NamedTuple):
 
 
 def speeds_of(trials: Mapping[int, Sequence[Round]]) -> Speeds:
-    summing = median(float(one.busy.sum()) for one in trials[1])
-    plain = summing + median(one.seconds - one.mapped for one in trials[1])
-    return Speeds(plain, summing / plain, {k: median(one.seconds for one in rounds) for k, rounds in trials.items()})
+    summing = min(float(one.busy.sum()) for one in trials[1])
+    plain = summing + min(one.seconds - one.mapped for one in trials[1])
+    return Speeds(plain, summing / plain, {k: min(one.seconds for one in rounds) for k, rounds in trials.items()})
 
 
 def timed_descent(team: Team, theta: Vector, alpha: float, lam: float, at_once: int) -> Iterator[Round]:

@@ -52,7 +52,7 @@ class Pictures:
         gestures = []
         if self.simulated:
             layers.append(Line(id="taste", x=DISTANCES, width=1.5, dash=True, name="true taste"))
-            hint = "Click a price: from now on, that is what half of them would pay."
+            hint = "Click what they would pay from now on."
             gestures.append(
                 Gesture(label="Change their taste", hint=hint, param="taste_at", mode="point", then="continue")
             )

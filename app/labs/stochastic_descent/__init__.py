@@ -6,7 +6,7 @@ from app.labs.kit.either import EitherModel
 from app.labs.stochastic_descent.experiment import StochasticDescent
 from app.labs.stochastic_descent.params import StochasticParams, StochasticResult
 
-ONE_AT_A_TIME = {"batch_size": 1, "alpha": 0.04, "iterations": 2000, "race": False}
+ONE_AT_A_TIME = {"batch_size": 1, "alpha": 0.02, "iterations": 2000, "race": False}
 
 LAB = Lab(
     id="stochastic-descent",
@@ -72,8 +72,10 @@ LAB = Lab(
             "A million rows",
             "Batches of 1,000 are close to the minimum after a tenth of the rows; batch descent has yet to move.",
             {"name": "large-plane", "size": 1_000_000},
+            order="given",
             batch_size=1000,
-            window=10_000,
+            iterations=2000,
+            window=20_000,
         ),
     ],
 )

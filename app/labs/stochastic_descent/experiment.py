@@ -115,7 +115,9 @@ class StochasticDescent(Experiment[Dataset, StochasticParams, Race]):
         measures = {"cost": self._cost(chosen)}
         for name in state.moved:
             progress, excess, seconds, _ = state.runners[name]
-            measures |= {f"{name}/seen": progress.seen, f"{name}/excess": excess, f"{name}/seconds": round(seconds, 7)}
+            measures |= {f"{name}/seen": progress.seen, f"{name}/excess": excess}
+            if progress.t:  # The start has no place on a logarithmic axis of time.
+                measures |= {f"{name}/seconds": round(seconds, 7), f"{name}/timed_excess": float(f"{excess:.3g}")}
             for j in self.pictures.valley.pair:
                 measures[f"{name}/theta{j}"] = progress.theta.item(j)
         if chosen.progress.t and not state.window.examples:

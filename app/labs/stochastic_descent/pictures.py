@@ -15,7 +15,7 @@ from app.labs.stochastic_descent.landscape import Landscape, Valley
 
 COLORS: dict[str, Color] = {"stochastic": 1, "mini-batch": "model", "batch": "ink"}
 """In the order of drawing, with the smoothest on top."""
-ZOOM = 6
+ZOOM = 4
 DRAWS = 40
 MOST_DRAWN = 256
 
@@ -52,12 +52,16 @@ class Pictures:
         a, b = self.valley.pair
         paths = self._curves(f"theta{a}", f"theta{b}", sized=True)
         click = Gesture(label="Set the start", hint="Click to start from there.", param="start_at", mode="point")
-        close_up = self.close_up.contours(paths, slot="main")
+        minimum = Points(x=self.valley.centre[:1], y=self.valley.centre[1:], shape="cross", size=5, outline="paper")
+        whole = self.valley.contours(paths, [click], slot="main")
+        close_up = self.close_up.contours([*paths, minimum], slot="main")
+        if "stochastic" in self.sizes and (b := self.sizes[self.chosen]) > 20:
+            whole.note = close_up.note = f"{whole.note} The stochastic path has a point every {b:,} updates.".strip()
         note = f"Estimated from {len(self.landscape.y):,} rows." if self.landscape.estimated else ""
         excess = Axis("J − min J", log=True)
         seen, seconds = Axis("examples seen"), Axis("measured seconds", log=True)
         return [
-            replace(self.valley.contours(paths, [click], slot="main"), title="The race"),
+            replace(whole, title="The race"),
             replace(close_up, id="close-up", title="Close up"),
             self.model.plot(),
             Plot(
@@ -75,7 +79,7 @@ class Pictures:
                 slot="top",
                 x=seconds,
                 y=excess,
-                layers=self._curves("seconds", "excess"),
+                layers=self._curves("seconds", "timed_excess"),
                 note=note,
             ),
             self._window(window),

@@ -103,12 +103,8 @@ class Course(NamedTuple):
 def race(course: Course, state: Race) -> Iterator[Race | None]:
     """A step is one update of the chosen runner. The others then catch up, as far as whole batches go."""
     chosen, *rivals = state.runners
-    runners = {}
-    for name, runner in state.runners.items():
-        began = perf_counter()
-        next(course.descents[name])
-        runners[name] = runner._replace(seconds=runner.seconds or perf_counter() - began)
-    state = state._replace(runners=runners)
+    for descent in course.descents.values():
+        next(descent)  # the start, which `state` already holds
     while True:
         yield state
         runners, before = dict(state.runners), state.runners[chosen]
