@@ -2,7 +2,7 @@
 
 from threading import Lock
 from time import perf_counter, time
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,9 +18,12 @@ PLANTED_THETA = (0.5, 1.0, -0.75)
 _turn = Lock()
 
 
-class Shard(NamedTuple):
+class Piece(NamedTuple):
     X: Matrix
     y: Vector
+
+
+Shard: TypeAlias = list[Piece]
 
 
 class Timed(NamedTuple):
@@ -30,7 +33,7 @@ class Timed(NamedTuple):
     seconds: float
 
 
-def generated(rows: range, seed: int, noise: float, binary: bool) -> Shard:
+def generated(rows: range, seed: int, noise: float, binary: bool) -> Piece:
     """Some rows of an endless table: x₁ and x₂ are standard normal, and y is θᵀx plus noise, or whether that is > 0."""
     X, y = np.ones((len(rows), 3), order="F"), np.empty(len(rows))
     for first in range(rows.start - rows.start % BLOCK, rows.stop, BLOCK):
@@ -41,20 +44,23 @@ def generated(rows: range, seed: int, noise: float, binary: bool) -> Shard:
         X[here, 1:] = draws[:, :2]
         z = X[here] @ PLANTED_THETA + noise * draws[:, 2]
         y[here] = z > 0 if binary else z
-    return Shard(X, y)
+    return Piece(X, y)
+
+
+def generated_shard(rows: range, seed: int, noise: float, binary: bool) -> Shard:
+    return [generated(rows[i : i + PIECE], seed, noise, binary) for i in range(0, len(rows), PIECE)]
 
 
 def held(X: Matrix, y: Vector) -> Shard:
     """A worker's own copy of some rows, stored by columns."""
-    return Shard(np.asfortranarray(X), y)
+    return [Piece(np.asfortranarray(X[i : i + PIECE]), y[i : i + PIECE]) for i in range(0, len(y), PIECE)]
 
 
 def timed_sums(cost_of: CostOf, shard: Shard, theta: Vector) -> Timed:
-    X, y = shard
     began, clock = time(), perf_counter()
     # Overflow is how a descent diverges, which its caller sees from the values.
     with np.errstate(all="ignore"):
-        sums = added([shard_sums(cost_of, X[i : i + PIECE], y[i : i + PIECE], theta) for i in range(0, len(y), PIECE)])
+        sums = added([shard_sums(cost_of, X, y, theta) for X, y in shard])
     return Timed(sums, began, perf_counter() - clock)
 
 

@@ -9,7 +9,7 @@ from algorithms.features import with_bias
 from algorithms.linear_regression import squared_error
 from algorithms.logistic_regression import log_loss, sigmoid
 from algorithms.map_reduce import amdahl, cut, map_reduce, shard_sums
-from algorithms.shards import BLOCK, PIECE, PLANTED_THETA, generated, timed_sums
+from algorithms.shards import BLOCK, PIECE, PLANTED_THETA, generated, generated_shard, held, timed_sums
 from tests.algorithms.checks import numeric_gradient, seeds
 
 shares = st.lists(st.floats(1e-6, 1), min_size=1, max_size=16).map(np.array)
@@ -43,10 +43,12 @@ def test_any_split_gives_the_whole_cost_and_its_slope(seed, shares, cost_of):
 
 
 def test_a_shard_of_several_pieces_has_the_cost_that_scikit_learn_finds():
-    shard, theta = generated(range(PIECE + 5), 0, 1, binary=True), np.array([0.3, -1, 2])
-    sums = timed_sums(log_loss, shard, theta).sums
-    assert sums.m == PIECE + 5
-    assert sums.cost == pytest.approx(their_log_loss(shard.y, sigmoid(shard.X @ theta), normalize=False))
+    rows, theta = range(9, PIECE + 14), np.array([0.3, -1, 2])
+    X, y = generated(rows, 0, 1, binary=True)
+    for shard in (held(X, y), generated_shard(rows, 0, 1, binary=True)):
+        sums = timed_sums(log_loss, shard, theta).sums
+        assert (len(shard), sums.m) == (2, PIECE + 5)
+        assert sums.cost == pytest.approx(their_log_loss(y, sigmoid(X @ theta), normalize=False))
 
 
 @given(seeds, shares)

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from algorithms.map_reduce import cut
-from algorithms.shards import PIECE, generated, held
+from algorithms.shards import PIECE, generated_shard, held
 from app.datasets.dataset import Dataset
 from app.labs.kit.either import Problem
 from app.labs.map_reduce import cluster
@@ -48,7 +48,7 @@ class Plan:
 
     def _maker(self, data: Dataset, rows: range) -> Maker:
         if isinstance(data, Generated):
-            return partial(generated, rows, data.seed, data.noise, data.classes is not None)
+            return partial(generated_shard, rows, data.seed, data.noise, data.classes is not None)
         return partial(held, self.problem.X[rows.start : rows.stop], self.problem.y[rows.start : rows.stop])
 
     def team(self) -> Team:
