@@ -120,6 +120,7 @@ def test_newton_solves_a_regression_in_one_step_scaled_or_not():
     assert end["result"]["theta"] == pytest.approx(peer.coef_)
     assert end["result"]["cost"] == pytest.approx(np.mean((peer.predict(rows.X) - rows.y) ** 2) / 2)
     assert column(end, "fate") == {"descent": "running", "newton": "minimum"}
+    assert race("houses", runners=["descent"], **end["notes"][-1]["fix"])["reason"] == "converged"
     assert (
         column(end, "iterations")["newton"] == column(race("houses", runners=["newton"]), "iterations")["newton"] == 1
     )

@@ -213,7 +213,22 @@ class Race(Experiment[Terrain | Dataset, RaceParams, Standing]):
         )
 
     def notes(self, outcome: Outcome[Standing]) -> list[Note]:
-        return notes_on(outcome.state, self.terrain, self.entries, self.rates) if outcome.step else []
+        if outcome.step == 0:
+            return []
+        notes = notes_on(outcome.state, self.terrain, self.entries, self.rates)
+        gentle, steep = self.terrain.curvature(self.start)[[0, -1]]
+        if (
+            isinstance(self.data, Dataset)
+            and not self.params.scale
+            and outcome.reason != "converged"
+            and steep > 1000 * gentle
+        ):
+            text = "Unscaled, the bowl is a far narrower valley than these axes make it look."
+            fix = {"scale": True, "initial_theta": None} | {
+                f"{name}_alpha": None for name in self.names if name in RULES
+            }
+            notes.append(Note(text=text, fix=fix, label="Scale the features"))
+        return notes
 
     def recipe(self, outcome: Outcome[Standing]) -> Recipe:
         name, made, settings = self.followed, self.terrain.made, dict(self.entries[self.followed])

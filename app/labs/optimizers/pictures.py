@@ -57,6 +57,7 @@ class Pictures:
             rows=[LABELS[name] for name in self.names],
             columns=["steps", "evals", "cost J"],
             digits=3,
+            note="★ lowest point, ■ stopped elsewhere, ✕ flew off.",
         )
         curves = [self._curves("steps", "By step", Axis("step")), self._by_evaluation()]
         if self.terrain.n == 1:
@@ -108,7 +109,7 @@ class Pictures:
             *(replace(head, id="") for head in self._heads()),
             *paths,
             *self._heads(),
-            Line(id="downhill", name="−gradient", arrow=True, width=2.2),
+            Line(id="downhill", name="down the gradient", arrow=True, width=2.2),
             *(
                 [Line(id="carried", name="momentum carried", arrow=True, width=2.2, color=4)]
                 if self.has_velocity
@@ -129,7 +130,7 @@ class Pictures:
         )
 
     def _relief(self) -> Surface:
-        grid = Grid.over(self.window[0], self.window[1], 44)
+        grid = Grid.over(self.window[0], self.window[1], 100 if self.terrain.steep else 44)
         heights = grid.shaped(np.array([self.height(cost) for cost in self.terrain.surface.J(grid.points).tolist()]))
         across, along = (Axis(name, ends) for name, ends in zip(self.terrain.names, self.window, strict=True))
         up = Axis("log₁₀(1 + J)" if self.terrain.steep else "J", padded(heights, share=0.03))

@@ -255,7 +255,7 @@ class Vectorization(Experiment[Dataset, VectorizationParams, Progress]):
         if not (timings := outcome.state.timings):
             return []
         last, gap = timings[-1], max(timing.difference for timing in timings)
-        agree = f"differed by at most {number(gap, 1)} of a term, which is rounding" if gap else "were identical"
+        agree = f"differed by about {number(gap, 1)} of a term, which is rounding" if gap else "were identical"
         text = f"On {counted(last.m, 'row')}, two loops took {ratio(last.speedup)} times as long as none. "
         text += f"The answers {agree}."
         more = {"most_rows": 100_000} if self.params.most_rows < 1000 else None
