@@ -8,10 +8,12 @@ import { wasAborted } from "./api.js";
 export const WHOLE_STEP = 0.999;
 const FINE = 160;
 const NEIGHBOURS = 6;
+/** The seconds of playback that endless training keeps in hand. */
+const RESERVE = 1.5;
 /** A finer picture repeats the run, so it is only fetched for runs quicker than this, in milliseconds. */
 const QUICK = 1500;
 
-/** Fires `show` when the picture must be drawn, `rest` when it comes to rest, and `hungry` near the end of the frames. */
+/** Fires `show` when the picture must be drawn, `rest` when it comes to rest, and `hungry` when frames run short. */
 export class Player extends EventTarget {
   /** @type {Run[]} the run that the controls belong to, then those compared with it */
   runs = [];
@@ -48,6 +50,27 @@ export class Player extends EventTarget {
 
   get expectsMore() {
     return this.runs.some((run) => run.loading) || (this.lab.endless && this.runs[0]?.canGoOn);
+  }
+
+  /** Whether a run that trains endlessly has no later frame yet. Those compared with it wait. */
+  get #starved() {
+    return (
+      this.lab.endless && this.runs.some((run) => (run.loading || run.canGoOn) && run.after(this.time) === Infinity)
+    );
+  }
+
+  /** The runs that need their next segment: to play on without a gap, or to reach the shown step. */
+  get hungry() {
+    if (!this.lab.endless) return [];
+    const reserve = Math.ceil(this.lab.pace * this.speed * RESERVE);
+    const short = (/** @type {Run} */ run) =>
+      this.playing ? (run.frames.at(-reserve)?.time ?? 0) <= this.time : run.lastStep < this.#wanted;
+    return this.runs.filter((run) => run.canGoOn && short(run));
+  }
+
+  /** The step to show at rest, which is one past the newest after stepping forward from there. */
+  get #wanted() {
+    return this.time === Infinity ? this.lastStep : Math.min(Math.floor(this.time), this.lastStep + 1);
   }
 
   #next() {
@@ -97,7 +120,6 @@ export class Player extends EventTarget {
     if (phases[now + direction]) this.seek(phases[now + direction].time);
     else if (direction < 0) this.seek(step ? step - 1 + WHOLE_STEP : 0);
     else this.seek(step < this.lastStep || (this.lab.endless && this.expectsMore) ? step + 1 : this.time);
-    if (this.lab.endless && direction > 0 && step === this.lastStep) this.dispatchEvent(new Event("hungry"));
   }
 
   /** Draws at the next paint, once however often it is asked. */
@@ -121,11 +143,10 @@ export class Player extends EventTarget {
     this.#owed += (Math.min(Math.max(now - this.#lastTick, 0), 100) / 1000) * rate;
     this.#lastTick = now;
     // A frame that is nearly due is shown now, or a pace of 60 would stutter against the screen's 60.
-    for (; this.#owed >= 0.9 && !this.atEnd; this.#owed--) this.time = this.#next();
-    if (this.atEnd) this.#owed = Math.min(this.#owed, 1);
+    for (; this.#owed >= 0.9 && !this.atEnd && !this.#starved; this.#owed--) this.time = this.#next();
+    if (this.atEnd || this.#starved) this.#owed = Math.min(this.#owed, 1);
     if (this.atEnd && !this.expectsMore) return this.seek(Infinity);
-    const ahead = this.runs[0].frames.at(-Math.ceil(rate * 1.5));
-    if (this.lab.endless && (!ahead || ahead.time <= this.time)) this.dispatchEvent(new Event("hungry"));
+    if (this.hungry.length) this.dispatchEvent(new Event("hungry"));
   }
 
   /** Once the player has held still for a moment, fetches the exact step, and then a finer picture of it. */
@@ -136,6 +157,7 @@ export class Player extends EventTarget {
     this.#settling = setTimeout(async () => {
       if (this.playing || !this.runs.length) return;
       this.dispatchEvent(new Event("rest"));
+      if (this.hungry.length) this.dispatchEvent(new Event("hungry"));
       try {
         await Promise.all(this.runs.map((run) => this.#fetchExact(run, signal)));
         await new Promise((resolve) => setTimeout(resolve, 200));

@@ -86,7 +86,8 @@ export class Run {
 
   /** Whether endless training has a next segment, or the rest of one that was stopped. */
   get canGoOn() {
-    return !this.loading && (!this.end || (this.end.reason === "finished" && this.end.step > 0));
+    if (this.loading || !this.frames.length) return false;
+    return !this.end || (this.end.reason === "finished" && this.end.step > 0);
   }
 
   /**

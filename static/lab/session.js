@@ -230,7 +230,7 @@ export class Session extends EventTarget {
 
   /** @param {Run} run */
   #progress(run) {
-    if (run !== this.run) return;
+    if (!this.player.runs.includes(run)) return;
     this.fire("progress");
     this.player.refresh();
     if (!run.loading && !this.#liveSince) this.player.settle();
@@ -238,8 +238,8 @@ export class Session extends EventTarget {
 
   /** Asks for the next segment of endless training. */
   extend() {
-    for (const run of this.player.runs) {
-      if (this.pending || this.problem || !run.canGoOn) continue;
+    if (this.pending || this.problem) return;
+    for (const run of this.player.hungry) {
       run.goOn({}, () => this.#progress(run)).catch((error) => this.fail(error));
     }
   }
@@ -249,7 +249,9 @@ export class Session extends EventTarget {
     for (const run of [this.pending, ...this.player.runs]) run?.abort();
     this.pending = this.#queued = undefined;
     this.#liveSince = 0;
-    this.player.pause();
+    // A step that was still on its way is given up, or coming to rest would ask for it again.
+    const { time, lastStep } = this.player;
+    this.player.seek(time === Infinity ? time : Math.min(time, lastStep + WHOLE_STEP));
     this.fire("progress");
   }
 

@@ -7,13 +7,16 @@ import { short } from "./network-layout.js";
 
 /** @typedef {{name: string, cells: Numbers, bias: string}} Term */
 
+/** So few leave room for larger type. */
+const FEW_WEIGHTS = 13;
+
 /** @param {Term | string} term */
 function written(term) {
   if (typeof term === "string") return h("span", { class: "sign" }, term);
   const { name, cells, bias } = term;
   const rows = rowsOf(cells).map((row) => h("tr", {}, ...row.map((value) => h("td", {}, short(value)))));
-  const caption = h("caption", {}, h("b", {}, name), ` ${cells.shape?.join("×")}`);
-  return h("table", { "data-bias": bias }, caption, h("tbody", {}, ...rows));
+  const caption = h("figcaption", {}, h("b", {}, name), ` ${cells.shape?.join("×")}`);
+  return h("figure", {}, caption, h("table", { "data-bias": bias }, h("tbody", {}, ...rows)));
 }
 
 /**
@@ -44,6 +47,7 @@ export function create(element) {
   function draw(scene) {
     const { equations = [], lit, unrolled = [] } = atFrame(spec, scene);
     const length = unrolled.flatMap((/** @type {Term} */ { cells }) => [...cells]).length;
+    element.classList.toggle("roomy", length <= FEW_WEIGHTS);
     fill(
       element,
       ...equations.map((/** @type {(Term | string)[]} */ terms, /** @type {number} */ i) =>

@@ -1,5 +1,7 @@
 """The network's diagram, endless training, and backpropagation's walk through a step."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -93,6 +95,14 @@ def test_stepping_past_the_end_and_playing_after_a_stop_both_go_on(lab):
     played_past(lab, stopped)
 
 
+def test_a_pinned_run_keeps_step_with_the_present_one(lab):
+    pinned = {"data": {"name": "xor", "size": 600}, "params": {"iterations": SEGMENT}}
+    lab.open(LAB, f"{SHORT}&pinned={json.dumps([pinned])}&step=100")
+    lab.until("player.runs[1]?.frameAt(player.time)?.step === 100").page.click("#play")
+    paused(played_past(lab, 250))
+    assert lab.value("player.runs.every((run) => run.lastStep >= player.step)")
+
+
 def test_the_network_is_built_on_the_diagram_by_pointer_and_by_keyboard(lab):
     page = lab.open(LAB, f"{SHORT}&step=0").page
     lab.press("Add a unit in layer 1").settled().press("Remove a layer").settled().press("Input x₁x₂").settled()
@@ -146,6 +156,6 @@ def test_backpropagation_is_stepped_through_and_follows_a_chosen_weight(lab):
     assert lab.request["params"]["watch"][0] == 1
 
     lab.press("Matrices")
-    expect(page.locator(".matrices caption").first).to_have_text("gradient⁽¹⁾ 3×3")
+    expect(page.locator(".matrices figcaption").first).to_have_text("gradient⁽¹⁾ 3×3")
     lab.set("bug", "no_slope")
     expect(page.locator("[data-view='check'] tr:has(.lit)")).to_have_count(9)
