@@ -24,7 +24,7 @@ export class Drawing {
   constructor(options, width, height) {
     const { inputs, hidden, outputs } = (this.options = options);
     const last = hidden.length + 1;
-    const bounds = { left: 46 * textScale(), right: width - 4, top: HEADER, bottom: height - 2 };
+    const bounds = { left: 46 * textScale(), right: width - 4, top: HEADER, bottom: height - 7 };
     const hiddenRoom = (bounds.bottom - bounds.top) / Math.max(...hidden, 1);
     this.layers = arrange([inputs.length, ...hidden, outputs.length], bounds, (layer, across, down) => {
       if (layer === last) return Math.min(across * 0.8, down - 16, 92);

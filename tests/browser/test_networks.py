@@ -88,11 +88,11 @@ def test_a_long_history_is_bounded_and_any_step_of_it_comes_back(lab):
 def test_stepping_past_the_end_and_playing_after_a_stop_both_go_on(lab):
     lab.open(LAB, f"{SHORT}&step={SEGMENT}").shows(SEGMENT).press("Step forward").shows(SEGMENT + 1)
     lab.page.goto("about:blank")
-    lab.page.goto(f"{lab.server}/labs/{LAB}#v=1&d.name=xor&d.size=3000&p.iterations=100&step=0")
+    lab.page.goto(f"{lab.server}/labs/{LAB}#v=1&d.name=xor&d.size=3000&p.iterations=100000&step=0")
     lab.until("session.run?.loading && (session.stop(), true)")
     stopped = lab.value("player.lastStep")
     lab.page.click("#play")
-    played_past(lab, stopped)
+    played_past(lab, stopped).value("session.stop()")
 
 
 def test_a_pinned_run_keeps_step_with_the_present_one(lab):

@@ -87,13 +87,10 @@ class Diagram:
         ]
 
     def _output_names(self) -> list[str]:
-        data = self.problem.data
-        target = data.target or "y"
-        if not data.classes:
-            return [target]
-        return [label if isinstance(label, str) else f"{target} = {label}" for label in data.classes][
-            -self.problem.outputs :
-        ]
+        target, classes = self.problem.data.target or "y", self.problem.data.classes or []
+        if len(classes) == 2:
+            return [classes[1] if isinstance(classes[1], str) else f"{target} = {classes[1]}"]
+        return [str(label) for label in classes] or [target]
 
     def picture(self, Thetas: Sequence[Matrix], resolution: int) -> Picture:
         cells, net = max(resolution // 4, 8), self.problem.net
