@@ -15,6 +15,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neural_network import MLPClassifier
 
+from algorithms.network import Progress, epochs
+from algorithms.optimizers import at_rest
 from app.datasets.photos import built_in
 from app.labs.digits.model import Drawing, read_drawing
 from benchmarks.timing import against, duration, seconds, side_by_side
@@ -73,17 +75,28 @@ def digits():
     ]
     yield f"{len(right):,} synthetic pen drawings of any size and place, read rightly", f"{np.mean(right):.1%}", "90%"
 
+
+def epochs_against_scikit_learn(count=10):
     experiment = prepared("digits", {}).experiment
-    X, y = experiment.learner.train
-    for given in (X.astype(float), X):
+    learner, start = experiment.learner, Progress(at_rest(experiment.start))
+    X, y = learner.train
+    double, double_test = X.astype(float), learner.test.X.astype(float)
 
-        def peer(X=given):
-            network = MLPClassifier((25,), solver="sgd", momentum=0, batch_size=50, learning_rate_init=0.1)
-            for _ in range(10):
-                network.partial_fit(X, y, classes=range(10))
+    def bare():
+        deque(islice(epochs(learner.net, X, learner.codes[y], start, experiment.training), count + 1), maxlen=0)
 
-        what = f"400-25-10, 10 epochs with both accuracies, against MLPClassifier.partial_fit in {given.dtype}"
-        yield what, against(steps_of(experiment, 10), peer), "3×"
+    def peer(X, *scored):
+        network = MLPClassifier((25,), solver="sgd", momentum=0, batch_size=50, learning_rate_init=0.1)
+        for _ in range(count):
+            network.partial_fit(X, y, classes=range(10))
+            for rows in scored:
+                network.predict_proba(rows)
+
+    what = f"400-25-10, {count} epochs, against MLPClassifier.partial_fit"
+    yield what, against(bare, lambda: peer(double)), "3×"
+    yield f"{what} given float32", against(bare, lambda: peer(X)), "3×"
+    scoring = against(steps_of(experiment, count), lambda: peer(double, double, double_test))
+    yield f"{what}, both scoring every row each epoch", scoring, "2×"
 
 
 def compression(pixels, steps=20):
@@ -124,6 +137,7 @@ def figures():
         yield one_vs_all("digits", 10)
         yield one_vs_all_to_the_end()
         yield from digits()
+        yield from epochs_against_scikit_learn()
         yield compression(2400)
         yield compression(240_000)
         yield large_photo()

@@ -25,7 +25,7 @@ const owners = { input: {}, units: {} };
 /** @param {{width: number, height: number}} room */
 export function layOut({ width, height }) {
   const line = 18 * textScale();
-  const side = Math.min(0.34 * height, 0.42 * width);
+  const side = Math.min(0.37 * height, 0.42 * width);
   const input = Math.min(0.72 * side, 0.28 * width);
   const outputs = Math.max(0.15 * height, 2.6 * line);
   const middle = 2 + (side - input) / 2;
@@ -144,7 +144,7 @@ function paintUnits(pen, room, images, activations = []) {
     const box = { ...tile, top: room.top + tile.top, height: Math.max(tile.height - BAR - 1, 1) };
     const share = (activations[i] ?? 0) / full;
     pen.imageSmoothingEnabled = box.width < width;
-    pen.globalAlpha = activations.length ? 0.55 + 0.45 * Math.abs(share) : 1;
+    pen.globalAlpha = activations.length ? 0.7 + 0.3 * Math.abs(share) : 1;
     pen.drawImage(strip, 0, i * height, width, height, box.left, box.top, box.width, box.height);
     pen.globalAlpha = 1;
     frameTile(pen, box, "", false);

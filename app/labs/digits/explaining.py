@@ -37,6 +37,8 @@ def formulas(learner: Learner) -> list[Formula]:
     if learner.solver == "mini_batch":
         rule = r"\Theta := \Theta - \slot{alpha} \cdot \nabla J_{\text{batch}}"
         update = Formula("After each batch", rule + "\n" + r"\slot{updates} \text{ updates an epoch}", ("update",))
+    elif learner.solver == "gradient_descent":
+        update = Formula("After all the examples", r"\Theta := \Theta - \slot{alpha} \cdot \nabla J", ("update",))
     else:
         update = solver_formula(learner.solver)
     kind = f", {ACTIVATION_LABELS[net.activation]}" if len(net.sizes) > 2 else ""

@@ -31,7 +31,7 @@ class Pictures:
         sizes = self.learner.net.sizes
         some = f" The first {self.units} of {sizes[1]}." if self.units < sizes[1] else ""
         key = f"A tile is a unit's weights: ink on orange excites it, on blue damps it.{some}"
-        units = Gallery(id="units", title="Hidden units" if len(sizes) > 2 else "Weights", colors="diverging", note=key)
+        units = Gallery(id="units", title="Weights", colors="diverging", note=key)
         rivals = [Curve(y="rival/accuracy", color=2, dash=True, name=rival)] if rival else []
         costs = [Curve(y="cost", color="model", name="training, with the penalty")]
         costs += [Curve(y="test_error", color=0, name="test")] if self.data.test else []

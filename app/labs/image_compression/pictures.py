@@ -65,16 +65,15 @@ class Pictures:
     def _cube(self) -> Surface:
         red, green, blue = self.drawn.T
         layers = [
-            Points(x=red, y=green, z=blue, rgb=as_palette(self.drawn), size=2.5),
+            Points(x=red, y=green, z=blue, rgb=as_palette(self.drawn), size=1.6),
             Line(id="trails", width=1.5),
-            Points(id="centroids", size=13 if self.k <= 32 else 7, outline="ink"),
+            Points(id="centroids", size=9 if self.k <= 32 else 5, outline="ink"),
         ]
         return Surface(
             id="cube",
             title="Colour space",
             axes=(Axis("red", (0, 255)), Axis("green", (0, 255)), Axis("blue", (0, 255))),
             layers=layers,
-            equal=True,
             note=f"{counted(len(red), 'pixel')}, and the palette as large dots. Drag to turn it.",
         )
 

@@ -72,8 +72,8 @@ class Mistakes:
         return [confusion_table(self.names, note=f"On the {self.split} rows.")] if fits else []
 
     def gallery(self) -> Gallery:
-        note = f"The wrong answers on the {self.split} rows that miss by most: actual → predicted."
-        return Gallery(id="mistakes", title="Worst mistakes", note=note, columns=5 if self.most > 15 else None)
+        note = f"The worst mistakes on the {self.split} rows: actual → predicted."
+        return Gallery(id="mistakes", title="Mistakes", note=note, columns=5 if self.most > 15 else None)
 
     def picture(self, predicted: Indices, losses: Array) -> Picture:
         """Both arguments have an entry for each of `rows`."""

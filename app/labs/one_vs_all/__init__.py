@@ -31,14 +31,14 @@ LAB = Lab(
         preset(
             "middle",
             "Stuck in the middle",
-            "No line parts the middle class from the rest, so its classifier never says yes.",
+            "No line parts the middle class from the rest, so its classifier says no to every example.",
             "in-a-row",
             lam=10,
         ),
         preset(
             "curved",
             "Curves set it free",
-            "With squared terms, the middle classifier can draw a boundary round its class.",
+            "With squared terms, the middle classifier can fence its class in from both sides.",
             "in-a-row",
             lam=10,
             degree=2,

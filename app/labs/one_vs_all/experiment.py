@@ -267,7 +267,7 @@ class OneVsAll(Experiment[Dataset, OneVsAllParams, Classifiers]):
         if not len(silent):
             return None
         text = (
-            f"The classifier of “{self.mistakes.names[silent[0]]}” never reaches 0.5. "
+            f"The classifier of “{self.mistakes.names[silent[0]]}” says no to every training row.  "
             "Its class is chosen only where the others are less sure still."
         )
         if self.params.degree > 1 or self.X.shape[1] > 20:
