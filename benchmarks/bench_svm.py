@@ -1,7 +1,6 @@
 """Support vector machines and the spam filter."""
 
-import subprocess
-import sys
+import tracemalloc
 import warnings
 
 import numpy as np
@@ -10,15 +9,9 @@ from sklearn.svm import SVC
 from algorithms.kernels import Slice, gram, kernel_sum_over
 from algorithms.svm import objectives, smo
 from benchmarks.timing import against, duration, side_by_side
-from tests.running import ROOT, prepared
+from tests.running import prepared, whole
 
 LINE = np.linspace(-3, 3, 100)
-PEAK = """
-import resource, sys
-from tests.running import whole
-end = whole("svm", {"data": {"name": "moons", "size": 20_000, "noise": 0.3}, "params": {"test_share": 0}})
-print(end["reason"], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
-"""
 
 
 def moons(m, **more):
@@ -67,6 +60,14 @@ def step_by_step(m, steps):
     return f"The first {steps} states, {m:,} rows, against SVC a step at a time", against(ours, theirs, 3), "2×"
 
 
+def peak_memory(m):
+    tracemalloc.start()
+    end = whole("svm", moons(m))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return f"Most memory allocated in training on {m:,} rows", f"{peak / 1e6:.0f} MB ({end['reason']})", "500 MB"
+
+
 def figures():
     for m in (300, 2000, 10_000):
         yield from fit_and_field(m)
@@ -74,8 +75,7 @@ def figures():
     yield step_by_step(10_000, 20)
     (quick,) = side_by_side(lambda: answer("svm", {"max_frames": 1}), rounds=50)
     yield "The default request with one frame, in process", duration(quick), "a few ms"
-    reason, peak = subprocess.check_output([sys.executable, "-c", PEAK], cwd=ROOT, text=True).split()
-    yield "Peak memory of a process that trains on 20,000 noisy rows", f"{float(peak):.0f} MB, {reason}", "500 MB"
+    yield peak_memory(20_000)
     spam = prepared("spam", {}).experiment
     peer = SVC(kernel="linear", C=spam.params.C)
     yield (
