@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Array, Matrix, Vector
+from algorithms.features import Scaling
 from algorithms.metrics import Counts, sweep_thresholds
 from algorithms.pca import covariance
 
@@ -33,12 +34,15 @@ class Gaussian(NamedTuple):
         return float(-np.log(np.sqrt(2 * np.pi) * self.sigma).sum() - self.log_det / 2)
 
     def standardised(self, X: Matrix) -> Matrix:
-        return np.asarray(np.clip((X - self.mu) / self.sigma, -FARTHEST, FARTHEST))
+        Z = Scaling(self.mu, self.sigma).apply(X)
+        return np.asarray(Z.clip(-FARTHEST, FARTHEST, out=Z))
 
 
 def fit_independent(X: Matrix) -> Gaussian:
     """μⱼ = 1/m Σ xⱼ and σⱼ² = 1/m Σ (xⱼ − μⱼ)², for each feature by itself."""
-    mu, sigma = X.mean(axis=0), X.std(axis=0)
+    mu = X.mean(axis=0)
+    centred = X - mu
+    sigma = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(X))
     constant = (X[0] == X).all(axis=0) | (sigma == 0)
     mu[constant], sigma[constant] = X[0, constant], THINNEST * np.maximum(np.abs(X[0, constant]), 1)
     return Gaussian(mu, sigma, flat=int(constant.sum()))
@@ -64,9 +68,12 @@ def log_density(X: Matrix, p: Gaussian) -> Vector:
 
 
 def surprises(X: Matrix, p: Gaussian) -> Matrix:
-    """By how many deviations each feature is above what the example's other features would lead one to expect."""
+    """In deviations, how far each feature is above its mean, or above what the others predict, if that is further."""
     Z = p.standardised(X)
-    return Z if p.W is None else Z @ p.W @ p.W.T / np.linalg.norm(p.W, axis=1)
+    if p.W is None:
+        return Z
+    given_others = Z @ p.W @ p.W.T / np.linalg.norm(p.W, axis=1)
+    return np.where(np.abs(given_others) > np.abs(Z), given_others, Z)
 
 
 def every_gap(log_p: Vector) -> Vector:

@@ -117,7 +117,10 @@ def _long(table: Table, user: Column, item: Column, rating: Column) -> Rated:
     last = order[np.diff(pairs[order], append=-1) != 0]
     rows = np.flatnonzero(kept)[last]
     ratings = Ratings(i[last], j[last], rating.values[rows].astype(float), (len(items), len(users)))
-    read = f"Read as {counted(len(rows), 'rating')} ({rating.name}) of {counted(len(items), 'item')} ({item.name}) by {counted(len(users), 'user')} ({user.name})."
+    read = (
+        f"Read as {counted(len(rows), 'rating')} ({rating.name}) of {counted(len(items), 'item')} ({item.name}) "
+        f"by {counted(len(users), 'user')} ({user.name})."
+    )
     notes = [*table.notes, read if _named([user], USER) else f"{read} {HOW}"]
     if not kept.all():
         first = listed(table.row_numbers[~kept][:4].tolist(), 3)
@@ -146,8 +149,7 @@ def _wide(table: Table) -> Rated:
     down, across = ("user", "item") if by_user else ("item", "user")
     notes = [
         *table.notes,
-        f"Read as a row for each {'user' if by_user else 'item'} and a column for each "
-        f"{'item' if by_user else 'user'}.",
+        f"Read as a row for each {down} and a column for each {across}.",
     ]
     if R.all() and not Y.all():
         R = Y != 0

@@ -12,7 +12,7 @@ from app.datasets.dataset import Rows
 def pilots(random: Generator, m: int, noise: float) -> Rows:
     """Two scores of one aptitude, with unequal spreads so that scaling shows."""
     scores = random.standard_normal((m, 1)) + noise * random.standard_normal((m, 2))
-    return Rows(scores * [1.7, 0.8] + [6, 4], None)
+    return Rows(scores * [1.7, 0.8] + [4.5, 2.5], None)
 
 
 @synthetic("pancake", "A tilted pancake in 3-D", size=150, noise=0.12, features=["x₁", "x₂", "x₃"], target=None)

@@ -1,5 +1,6 @@
 """The notes at the end of an anomaly detector's run."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,10 +18,19 @@ AUTOMATIC = {"epsilon": None, "log10_epsilon": None, "share": None}
 MOST_COMPARED = 200
 """Correlations are looked for among at most this many features."""
 FEW_ANOMALIES = 10
+LABEL_NAME = re.compile(r"(?i)label|class|anomal|outlier|fraud|fault|target|^y$")
 
 
 def advice(detector: Detector) -> list[Note]:
-    return [*_on_flatness(detector), *_on_threshold(detector), *_on_shape(detector)]
+    return [*_on_labels(detector), *_on_flatness(detector), *_on_threshold(detector), *_on_shape(detector)]
+
+
+def _on_labels(detector: Detector) -> Iterator[Note]:
+    for name, values in zip(detector.data.columns, detector.some.T, strict=True):
+        if detector.data.target is None and LABEL_NAME.search(name) and len(np.unique(values)) <= 2:
+            text = f"“{name}” looks like a label, but is used as a feature. Make it the target under Columns."
+            yield Note(text=text, level="warning")
+            return
 
 
 def _on_flatness(detector: Detector) -> Iterator[Note]:
@@ -50,6 +60,8 @@ def _on_threshold(detector: Detector) -> Iterator[Note]:
     if params.supervised and not Rival.possible(detector):
         text = "A classifier needs labelled anomalies to learn from, and labelled test rows."
         yield Note(text=text, fix={"supervised": False}, label="Switch it off")
+    if detector.by_user and search is None and params.epsilon is None and params.log10_epsilon is None:
+        return
     if detector.by_user:
         best = f" The best validation F₁ is {number(search.counts.f1.max(), 3)}." if search else ""
         yield Note(text=f"You have set ε.{best}", fix=AUTOMATIC, label="Search for ε" if search else "Clear it")

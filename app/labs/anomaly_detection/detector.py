@@ -145,7 +145,7 @@ class Detector:
         return [(names[j], float(row[j])) for row, j in zip(deviations, np.abs(deviations).argmax(axis=1), strict=True)]
 
     def oddest(self, most: int) -> list[Oddity]:
-        """The least likely rows of all the splits."""
+        """The least likely rows of each split, in one order."""
         found = []
         for split, rows in self.data.splits.items():
             lowest = np.argsort(log_p := self.log_p[split], kind="stable")[:most]
@@ -153,4 +153,4 @@ class Detector:
                 Oddity(split=split, row=self.numbers[split][i], log_density=log_p[i], feature=name, deviations=off)
                 for i, (name, off) in zip(lowest, self.reasons(rows.X[lowest]), strict=True)
             ]
-        return sorted(found, key=lambda one: one.log_density)[:most]
+        return sorted(found, key=lambda one: one.log_density)

@@ -32,6 +32,8 @@ def scores_of(counts: Counts) -> dict[str, float]:
 
 
 def tally(counts: Counts) -> str:
+    if not counts.tp + counts.fn:
+        return f"nothing, as there are no anomalies, and raises {counted(int(counts.fp), 'false alarm')}"
     caught = f"{counts.tp:,} of {counts.tp + counts.fn:,} anomalies"
     return f"{caught} with {counted(int(counts.fp), 'false alarm')}: F₁ = {counts.f1:.2f}"
 
@@ -107,7 +109,7 @@ class AnomalyDetection(Experiment[Dataset, AnomalyParams, Stage]):
         detector = self.detector
         listings = [Listing(Transform.apply)] if (detector.transform.power != 1).any() else []
         listings += [
-            Listing(FITS[self.params.covariance], {"fit": "X.mean | covariance("}),
+            Listing(FITS[self.params.covariance], {"fit": "X.mean | np.sqrt(np | covariance("}),
             Listing(log_density, {"test": "return"}),
         ]
         if detector.search and not detector.by_user:
@@ -142,7 +144,7 @@ class AnomalyDetection(Experiment[Dataset, AnomalyParams, Stage]):
         if self.rival and state.theta is not None:
             return f"The classifier catches {tally(self.rival.counts(state.theta))}. The Gaussian's {outcome}"
         if state.name == "test":
-            return f"On the test rows, which chose nothing, {outcome}"
+            return f"On the test rows, unseen until now, {outcome}"
         if state.name == "sweep":
             return f"On the validation rows, {outcome}"
         searched = self.detector.search and not self.detector.by_user

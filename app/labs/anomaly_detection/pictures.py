@@ -67,15 +67,15 @@ class Pictures:
             digits=2,
             note="On the test rows, at the last step. The classifier is logistic regression with λ = 1.",
         )
-        note = "The least likely flagged rows. A feature is judged against what the others would lead one to expect."
-        independent = detector.params.covariance == "diagonal"
+        note = "The least likely flagged rows."
+        note += " A feature is also judged by what the others predict." * (detector.gaussian.W is not None)
         why = Table(
             id="why",
             title="Why",
             slot="bottom",
             columns=["oddest feature"],
             corner="row",
-            note=note.split(" A ")[0] if independent else note,
+            note=note,
         )
         return [
             self.scatter.view(self.rival),
@@ -158,6 +158,7 @@ class Pictures:
             return picture
         picture["epsilon"] = {"x": float(np.clip(stage.log_epsilon / LN_10, *padded(self.span, share=0.035)))}
         odd = [one for one in self.oddest if one.log_density < stage.log_epsilon and one.split in shown]
+        odd = odd[:MOST_REASONS]
         picture["why"] = {
             "rows": [f"{SPLIT_NAMES[one.split]} {one.row:,}" for one in odd],
             "cells": [[reason_text(one.feature, one.deviations)] for one in odd],

@@ -84,6 +84,7 @@ class Scatter:
             for split, xy in self.xy.items()
         ]
         layers += [Line(id="rival", color="good", dash=True, name="classifier")] * (rival and self.flat)
+        layers += [Points(id="known", color=1, shape="triangle", hollow=True, name="known anomalies")] * rival
         total, drawn = (sum(map(len, arrays.values())) for arrays in (self.detector.log_p, self.drawn))
         notes = [
             f"Showing {drawn:,} of {total:,} rows, the least likely among them; all are used." * (drawn < total),
@@ -129,6 +130,8 @@ class Scatter:
         picture[f"flagged-{shown[-1]}"] = {"size": np.uint8(8) * below}
         if self.flat:
             picture["threshold"] = self.grid.contours(self.distances, [float(self._distances(stage.log_epsilon))])
+        if stage.theta is not None:
+            picture["known"] = dict(zip("xy", self.xy["validation"][self.rows["validation"].y == 1].T, strict=True))
         if self.flat and stage.theta is not None:
             z = Rival(detector).design(self.plane.lift(self.grid.points)) @ stage.theta
             picture["rival"] = self.grid.contours(z, [0])

@@ -65,7 +65,7 @@ class Oddity(Shape):
     """Counted from 1 among the usable rows that it came with: the table's, or its own split's."""
     log_density: float
     feature: str
-    """The one that is furthest from what the row's other features would lead one to expect."""
+    """The one that is furthest from its mean or, under a full covariance, from what the others predict."""
     deviations: float
     """How far above that it is."""
 
@@ -136,7 +136,7 @@ class Suspects(Shape):
 
 class Explanations(Shape):
     deviations: list[list[float]]
-    """For each row and feature, how many deviations it is above what the other features would lead one to expect."""
+    """For each row and feature, how many deviations it is above its mean, or above what the others predict."""
     features: list[str]
     """For each row, the feature that is furthest off."""
 

@@ -17,7 +17,7 @@ def split_for_anomalies(data: Dataset, seed: int, validation: float, test: float
     if y.all():
         raise Refusal("data", "Every training row is an anomaly, and the model learns from normal ones.")
     shares = {"validation": validation, "test": test}
-    shares = {name: share for name, share in shares.items() if share and name not in data.splits}
+    shares = {name: share for name, share in shares.items() if share and name not in data.splits and y.any()}
     order = np.random.default_rng([seed, 1]).permutation(len(y))
     normal, anomalous = order[y[order] == 0], order[y[order] == 1]
     ends = np.cumsum([0, *shares.values()])

@@ -154,11 +154,11 @@ class FeatureSpace:
         places, axes = self.cloud.features(stage.name, self.columns)
         early = stage.name in ("start", "centre")
         picture = self.cloud.moved("examples", places) if early else {}
-        if stage.name == "svd" or (stage.k and stage.u is None):
+        if stage.decomposed:
             picture["arrows"] = paths(0 * self._tips, self._tips)
         if stage.k:
             picture |= self._projection(self.U[:, : stage.k] if stage.u is None else stage.u[:, None])
-        if stage.name == "reconstruct":
+        if stage.name == "reconstruct" and self.columns == 2:
             picture |= {f"examples-{split}": {"opacity": 0.45} for split in self.cloud.rows}
             picture["shadows"]["size"] = self.cloud.size
         if self.columns == 3:
@@ -218,7 +218,7 @@ class Map:
         return views
 
     def at(self, stage: Stage) -> Picture:
-        if stage.k or stage.name == "svd" or not self.begins_on_features:
+        if stage.decomposed or not self.begins_on_features:
             return {}
         places, (x, y) = self.cloud.features(stage.name, 2)
         return self.cloud.moved("map", places) | {"map": {"x": x, "y": y, "equal": comparable([x, y])}}

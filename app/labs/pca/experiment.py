@@ -99,7 +99,7 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
         known = {"mu": reduction.scaling.mu, "sigma": reduction.scaling.sigma}
         known |= {"variances": reduction.S, "first": reduction.U[:, 0]}
         figures: dict[str, Any] = {name: values[:2] for name, values in known.items()}
-        if state.name != "svd" and (not state.k or state.u is not None):
+        if not state.decomposed:
             figures |= {"variances": ["?", "?"], "first": ["?", "?"]}
         text = self._caption(state, number(error, 3), percent(numbers["retained"]))
         return Shown(numbers, text, self.pictures.at(state), figures)
@@ -205,11 +205,11 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
             yield Note(text=f"Components {k} and {k + 1} are equally wide, so which of them is kept is arbitrary.")
         text = f"k = {k} retains {percent(reduction.retained[k - 1])} of the variance"
         if test := self.data.test:
-            text += f", and {percent(reduction.retained_of(test.X))} of the test rows', which the fit never saw"
+            text += f", and {percent(reduction.retained_of(test.X))} of it in the test rows, which the fit never saw"
         if k < reduction.k_needed < reduction.n:
             fix = {"k": None, "retain": reduction.share}
             yield Note(text=f"{text}.", fix=fix, label=f"Retain {percent(reduction.share)}: k = {reduction.k_needed}")
-        else:
+        elif test:
             yield Note(text=f"{text}.")
 
     def recipe(self, outcome: Outcome[Stage]) -> Recipe:

@@ -41,7 +41,6 @@ class Tables:
                 rows=names,
                 columns=[f"u{subscript(j + 1)}" for j in range(U.shape[1])],
                 cells=U.round(3),
-                heat=to_bytes(np.abs(U)),
                 digits=2,
                 note=self._first(len(names)),
             ),
@@ -75,8 +74,10 @@ class Tables:
             rebuilt = [None] * len(rebuilt)
         cells = list(zip(self.example[0, :MOST_LISTED].tolist(), rebuilt, strict=False))
         picture: Picture = {"rebuilt": {"cells": cells}}
-        if stage.u is None:
-            picture["components"] = {"marked": [[-1, j] for j in range(min(stage.k, MOST_COLUMNS))], "heat": None}
+        if stage.decomposed:
+            picture["components"] = {"marked": [[-1, j] for j in range(min(stage.k, MOST_COLUMNS))]}
+        else:
+            picture["components"] = {"cells": [["?"] * min(len(self.reduction.S), MOST_COLUMNS)] * len(self.names)}
         return picture
 
 

@@ -30,6 +30,11 @@ class Stage(NamedTuple):
     scores: tuple[Accuracies, Accuracies] | None = None
     """On the components, and on all the features."""
 
+    @property
+    def decomposed(self) -> bool:
+        """Whether the SVD has been taken."""
+        return self.name in ("svd", "project", "reconstruct", "classify")
+
 
 def check_work(m: int, n: int) -> None:
     if min(m, n) > MOST_K:

@@ -73,6 +73,7 @@ class Recommender(Experiment[Rated, RecommenderParams, Factors]):
             "features": problem.n - problem.content,
             "tolerance": self.tolerance,
             "test_share": problem.test_share,
+            "min_ratings": problem.min_ratings,
             "damping": problem.damping,
             "user_means": problem.user_means,
             **({"alpha": self.alpha} if self.way == "gradient_descent" else {}),

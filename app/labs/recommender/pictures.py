@@ -30,6 +30,16 @@ def busiest(counts: Array, most: int) -> Indices:
     return np.argsort(-counts, kind="stable")[:most]
 
 
+def parted(x: Vector, y: Vector, span: float) -> Vector:
+    """Heights for labels, each raised until it is clear of those below it."""
+    heights = y.copy()
+    for count, label in enumerate(order := np.argsort(y)):
+        for lower in sorted(order[:count], key=heights.__getitem__):
+            if abs(x[label] - x[lower]) < 0.3 * span and abs(heights[label] - heights[lower]) < 0.045 * span:
+                heights[label] = heights[lower] + 0.045 * span
+    return heights
+
+
 def feature_names(problem: Problem) -> list[str]:
     known = problem.data.known
     if problem.content and known and np.array_equal(known.X, problem.X[:, 1:]):
@@ -119,6 +129,7 @@ class ItemMap:
                 id="items", group=self.group, groups=self.groups, color=0, size=size, outline="paper", labels=titles
             ),
             *[Points(id="mine", size=9, hollow=True, color="model", name="rated by you")] * (self.mine > 0),
+            Points(id="margin", size=0),
             Text(id="titles", text=[shortened(titles[i], 24) for i in self.labelled], shift=(0, -13), size=11),
         ]
         flattened = len(self.names) > 2
@@ -143,7 +154,13 @@ class ItemMap:
 
     def at(self, X: Matrix) -> Picture:
         x, y = self._flat(X[self.drawn, self.problem.content :]).T
-        picture: Picture = {"items": {"x": x, "y": y}, "titles": {"x": x[self.labelled], "y": y[self.labelled]}}
+        span = max(np.ptp(x), np.ptp(y))
+        picture: Picture = {
+            "items": {"x": x, "y": y},
+            "titles": {"x": x[self.labelled], "y": parted(x[self.labelled], y[self.labelled], span)},
+            # Unseen points, for which the axes leave room that the titles need.
+            "margin": {"x": np.add.outer(x[self.labelled], [-0.14 * span, 0.14 * span]).ravel()},
+        }
         return picture | ({"mine": {"x": x[: self.mine], "y": y[: self.mine]}} if self.mine else {})
 
 

@@ -95,6 +95,8 @@ class Problem:
             float(min(data.ratings.y.min(), self.every.y.min())),
             float(max(data.ratings.y.max(), self.every.y.max())),
         )
+        usual = min(max(len(self.train.y) // 4000, 3), 20)
+        self.min_ratings = usual if params.min_ratings is None else params.min_ratings
         self.items = Names("item", data.items, data.titles)
         given = given_start(data, params)
         self._normalise(plainly=self.small or any(array is not None for array in given))
@@ -150,7 +152,7 @@ class Problem:
             lam,
             self.content,
             damping,
-            self.params.min_ratings,
+            self.min_ratings,
         )
 
     def baseline(self, ratings: Ratings) -> float:

@@ -88,10 +88,10 @@ class RecommenderParams(Params):
     """Pairs of an item and a rating, by a new user who then gets recommendations. The training is unchanged."""
     like: Name | None = knob(None, "Items like", group="View", hidden=True, follows_data=True)
     """The item to find similar ones to. Left out, it is the most rated."""
-    min_ratings: int = knob(
-        3, "Ratings needed to lead a list", group="View", ge=0, le=10**6, slider=(0, 50), advanced=True
+    min_ratings: int | None = knob(
+        None, "Ratings needed to lead a list", group="View", ge=0, le=10**6, slider=(0, 50), advanced=True
     )
-    """Items with fewer come after all the others."""
+    """Items with fewer come after all the others. Left out it is 3, rising to 20 for 80,000 ratings."""
 
 
 class Suggestion(Shape):
