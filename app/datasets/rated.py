@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from algorithms.arrays import Array, Matrix
+import numpy as np
+
+from algorithms.arrays import Array, Indices, Matrix, Vector
 from algorithms.recommender import Ratings
 from app.datasets.dataset import Feature
 from app.datasets.table import STRING_BYTES
+from app.datasets.wording import listed, shortened, written
+from app.errors import Refusal
 
 PAIR = [Feature(name="user"), Feature(name="item")]
 """What a prediction is asked about."""
@@ -19,6 +24,36 @@ class Known(NamedTuple):
 
     X: Matrix
     names: Sequence[str]
+
+
+class Names:
+    """Finds items or users by what they are called."""
+
+    def __init__(self, noun: str, ids: Sequence[str], titles: Sequence[str] = ()) -> None:
+        self.noun, self.ids, self.titles = noun, ids, titles or ids
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for names in (self.titles, self.ids) for place, name in enumerate(names)}
+
+    def place(self, name: str | float, field: str) -> int:
+        text = name if isinstance(name, str) else written(float(name))
+        if (place := self._places.get(text, self._places.get(text.strip()))) is None:
+            raise Refusal(field, f"There is no {self.noun} “{shortened(text)}”. There are: {listed(self.ids, 5)}.")
+        return place
+
+    def rated(self, ratings: Sequence[tuple[str | float, float]], field: str) -> tuple[Indices, Vector]:
+        """The places of the rated items, and the last rating of each."""
+        given = {self.place(item, field): rating for item, rating in ratings}
+        return np.array(list(given), dtype=np.intp), np.array(list(given.values()), dtype=float)
+
+
+def pairs_of(rows: Sequence[Sequence[float | str]], users: Names, items: Names, field: str) -> Indices:
+    """Rows of a user and an item, as their places."""
+    if any(len(row) != 2 for row in rows):
+        raise Refusal(field, "Each row is a user and an item.")
+    places = [(users.place(user, field), items.place(item, field)) for user, item in rows]
+    return np.array(places, dtype=np.intp).reshape(-1, 2)
 
 
 @dataclass(frozen=True)
@@ -45,6 +80,10 @@ class Rated:
     @property
     def summary(self) -> dict[str, Any]:
         return {"title": self.title, "synthetic": self.synthetic, "features": PAIR}
+
+    def check_examples(self, rows: Sequence[Sequence[float | str]], field: str) -> None:
+        """Refuse rows that a model of these ratings could not answer."""
+        pairs_of(rows, Names("user", self.users), Names("item", self.items, self.titles), field)
 
 
 def numbers_to(count: int) -> list[str]:

@@ -76,12 +76,23 @@ def _guessed(table: Table) -> list[Column]:
         # In a wide table with the heads "film, User, …" there is one row for each film.
         if rating and (RATING.fullmatch(rating.name.strip()) or _are_pairs(user, item)):
             return [user, item, rating]
-    if len(columns) in (3, 4) and _are_pairs(*columns[:2]):
+    if (len(columns) == 3 or (len(columns) == 4 and not _alike(*columns[2:]))) and _are_pairs(*columns[:2]):
         return [
             *(columns[1::-1] if _named(columns[:1], ITEM) or _named(columns[1:2], USER) else columns[:2]),
             columns[2],
         ]
     return []
+
+
+def _alike(third: Column, fourth: Column) -> bool:
+    """Whether both hold ratings, as in a wide table. A long table's fourth column is a time or a text."""
+    return fourth.kind == "number" and bool(np.nanmax(fourth.values) < 10 * np.nanmax(third.values))
+
+
+def hides_header(table: Table) -> bool:
+    """Whether its first row is a wide table's header, taken for data because the ids in it are numbers."""
+    corner = table.columns[0].cell(0)
+    return not table.named and isinstance(corner, str) and bool(USER.fullmatch(corner) or ITEM.fullmatch(corner))
 
 
 def _are_pairs(first: Column, second: Column) -> bool:

@@ -10,7 +10,8 @@ from app.datasets.cache import cache
 from app.datasets.joining import joined
 from app.datasets.limits import check_cells
 from app.datasets.rated import LARGEST_RATING, Rated
-from app.datasets.rating_tables import of_arrays, of_grid, of_table
+from app.datasets.rating_tables import hides_header, of_arrays, of_grid, of_table
+from app.datasets.read import Read
 from app.datasets.source import Offer, Source
 from app.datasets.spec import BuiltIn, DataSpec, InlineRatings, Upload
 from app.datasets.titles import with_titles
@@ -59,6 +60,8 @@ def _uploaded(spec: Upload) -> Rated:
         rated = of_arrays(name, contents)
     else:
         table = uploads.table(spec.id, spec.read)
+        if (read := spec.read or Read()).header is None and hides_header(table):
+            table = uploads.table(spec.id, read.model_copy(update={"header": int(table.row_numbers[0])}))
         if spec.test is not None:
             table = joined(table, uploads.table(spec.test, spec.test_read, "data.test"), "test")
         rated = of_table(table, spec.features, spec.target)

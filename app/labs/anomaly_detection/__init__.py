@@ -44,7 +44,7 @@ LAB = Lab(
         preset(
             "skewed",
             "Lopsided features",
-            "A Gaussian on a long tail fears slow requests, which are normal, and overlooks the failed ones.",
+            "On a long tail, a Gaussian finds slow requests less likely than failed ones, and raises false alarms.",
             "requests",
         ),
         preset(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from pydantic import Field
@@ -10,35 +9,12 @@ from pydantic import Field
 from algorithms.arrays import Array, Indices, Matrix, Vector
 from algorithms.features import penalties
 from algorithms.recommender import Ratings, damped_means, distances, new_user, predict
-from app.datasets.wording import listed, shortened, written
+from app.datasets.rated import Names, pairs_of
 from app.engine.model import Answers, Model
-from app.errors import Refusal
 from app.labs.recommender.shapes import Name, Neighbour, OwnRatings, Suggestion
 from app.schema import Shape
 
 LISTED = 10
-
-
-class Names:
-    """Finds items or users by what they are called."""
-
-    def __init__(self, noun: str, ids: Sequence[str], titles: Sequence[str] = ()) -> None:
-        self.noun, self.ids, self.titles = noun, ids, titles or ids
-
-    @cached_property
-    def _places(self) -> dict[str, int]:
-        return {name: place for names in (self.titles, self.ids) for place, name in enumerate(names)}
-
-    def place(self, name: str | float, field: str) -> int:
-        text = name if isinstance(name, str) else written(float(name))
-        if (place := self._places.get(text, self._places.get(text.strip()))) is None:
-            raise Refusal(field, f"There is no {self.noun} “{shortened(text)}”. There are: {listed(self.ids, 5)}.")
-        return place
-
-    def rated(self, ratings: OwnRatings, field: str) -> tuple[Indices, Vector]:
-        """The places of the rated items, and the last rating of each."""
-        given = {self.place(item, field): rating for item, rating in ratings}
-        return np.array(list(given), dtype=np.intp), np.array(list(given.values()), dtype=float)
 
 
 @dataclass(frozen=True)
@@ -125,11 +101,8 @@ class RecommenderModel(Model):
         return self.predictor().ratings(X[:, 1], X[:, 0])
 
     def answer(self, rows: Sequence[Sequence[float | str]], field: str) -> Answers:
-        if any(len(row) != 2 for row in rows):
-            raise Refusal(field, "Each row is a user and an item.")
-        users, items = Names("user", self.users), Names("item", self.items, self.titles)
-        places = [(users.place(user, field), items.place(item, field)) for user, item in rows]
-        return Answers(predictions=self.outputs(np.array(places, dtype=np.intp).reshape(-1, 2)).tolist())
+        places = pairs_of(rows, Names("user", self.users), Names("item", self.items, self.titles), field)
+        return Answers(predictions=self.outputs(places).tolist())
 
 
 class ListRequest(Shape):

@@ -5,10 +5,10 @@ import numpy as np
 from algorithms.arrays import Array, Matrix
 from algorithms.features import with_bias
 from algorithms.recommender import Ratings, item_means, mean_normalised, user_offsets
-from app.datasets.rated import Rated
+from app.datasets.rated import Names, Rated
 from app.errors import Refusal
 from app.labs.kit.words import counted
-from app.labs.recommender.predictor import Names, Predictor
+from app.labs.recommender.predictor import Predictor
 from app.labs.recommender.shapes import MOST_FEATURES, RecommenderParams
 from app.labs.recommender.tuning import SMALL, content_lambda, random_start, suitable_lambda
 

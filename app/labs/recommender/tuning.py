@@ -14,7 +14,7 @@ SMALL = 200
 PILOT_RATINGS = 100_000
 PILOT_FEATURES = 10
 PILOT_ROUNDS = 3
-FRACTIONS = (1, 0.6, 0.35, 0.2, 0.1, 0.05)
+FRACTIONS = (1, 0.6, 0.35, 0.2, 0.1, 0.05, 0.02, 0.01)
 
 
 def spread(ratings: Ratings) -> float:

@@ -1,0 +1,137 @@
+import numpy as np
+import pytest
+
+from app.errors import Refusal
+from app.labs.anomaly_detection.shapes import Suspects, explain
+from tests.running import end_of, fix_of, prepared, request_of, result_of, stream, whole
+
+LAB = "anomaly-detection"
+
+
+def with_faults(m, n, size=8):
+    """Every tenth validation row is off in its second feature."""
+    X, X_val = np.split(np.random.default_rng(0).normal(size=(m + 50, n)), [m])
+    y_val = np.arange(50) % 10 == 0
+    X_val[y_val, 1] += size
+    return {"X": X, "X_val": X_val, "y_val": y_val.astype(int)}
+
+
+def test_it_trains_on_normal_rows_and_shares_the_anomalies():
+    splits = prepared(LAB, {}).experiment.data.splits
+    assert [(len(rows.y), rows.y.sum()) for rows in splits.values()] == [(281, 0), (110, 16), (109, 15)]
+
+
+def test_the_sweep_raises_epsilon_keeps_the_best_and_only_then_tests():
+    *frames, end = stream(LAB, {})[1:]
+    sweep = [frame["state"] for frame in frames if frame["phase"] == "sweep"]
+    assert [state["recall"] for state in sweep] == sorted(state["recall"] for state in sweep)
+    assert max(state["f1"] for state in sweep) == end["result"]["f1"] > 0.9
+    assert [frame["state"]["split"] for frame in frames[-2:]] == ["validation", "test"]
+
+
+def test_only_the_full_covariance_sees_the_servers():
+    end = end_of(LAB, "independent")
+    assert end["result"]["f1"] < 0.5
+    assert fix_of(end) == {"covariance": "full"}
+    assert result_of(LAB, "full")["test_f1"] > 0.95
+    data = prepared(LAB, request_of(LAB, "independent")).experiment.data
+    assert (
+        np.abs(data.validation.X[data.validation.y == 1] - data.train.X.mean(axis=0)).max() < 2.5 * data.train.X.std()
+    )
+
+
+def test_the_logarithm_mends_lopsided_features():
+    end = end_of(LAB, "skewed")
+    assert end["result"]["test_f1"] < 0.7
+    assert result_of(LAB, "log")["test_f1"] > 0.95
+    assert result_of(LAB, "skewed", **fix_of(end))["powers"] == [0, 0]
+    slow, failed = whole(LAB, request_of(LAB, "skewed") | {"predict": [[350, 40], [15, 40]]})["result"]["predictions"]
+    assert slow < failed
+    assert end["result"]["test_precision"] < 0.5
+
+
+def test_a_classifier_misses_a_new_kind_of_anomaly():
+    got = result_of(LAB, "new-fault")
+    assert got["test_recall"] > 0.9
+    assert got["supervised"]["recall"] == 0
+
+
+def test_a_classifier_catches_the_kind_that_it_was_shown():
+    data = with_faults(200, 3)
+    data |= {"X_test": data["X_val"][::-1] + 0.1, "y_test": data["y_val"][::-1]}
+    assert result_of(LAB, data=data, supervised=True)["supervised"]["f1"] == 1
+
+
+def test_the_indoor_sensor_is_easy_and_the_outdoor_one_harder():
+    indoors = result_of(LAB, "sensor")
+    assert indoors["test_recall"] > 0.95
+    assert result_of(LAB, data={"name": "sensor-outdoors"})["test_f1"] < indoors["test_f1"]
+
+
+def test_without_labels_a_share_or_epsilon_decides():
+    got = result_of(LAB, "unlabelled")
+    assert (got["anomalies"], got["f1"]) == (9, None)
+    assert result_of(LAB, "unlabelled", share=None)["anomalies"] == 3
+    for setting in ({"epsilon": got["epsilon"]}, {"log10_epsilon": np.log10(got["epsilon"])}):
+        assert result_of(LAB, "unlabelled", share=0.5, **setting)["flagged"] == got["flagged"]
+
+
+def test_a_thousand_features_do_not_underflow_and_the_culprit_is_named():
+    got = result_of(LAB, data=with_faults(300, 1000, size=30))
+    assert (got["epsilon"], got["f1"]) == (None, 1)
+    assert got["log_epsilon"] < -1000
+    assert {(one["row"] % 10, one["feature"]) for one in got["oddest"]} == {(1, "x2")}
+
+
+def test_the_grid_says_when_it_strode_over_a_better_threshold():
+    assert fix_of(end_of(LAB, data=with_faults(300, 30), search="grid")) == {"search": "exact"}
+
+
+def test_a_singular_covariance_and_a_constant_feature_are_explained():
+    end = end_of(LAB, data=with_faults(5, 8), covariance="full")
+    assert "5 rows cannot span 8 features" in end["notes"][0]["text"]
+    data = with_faults(100, 2)
+    data["X"][:, 1], data["X_val"][:, 1] = 0.1, 0.1 + 0.01 * data["y_val"]
+    end = end_of(LAB, data=data)
+    assert "Constant in the training rows: x2" in end["notes"][0]["text"]
+    assert end["result"]["f1"] == 1
+
+
+def test_rows_keep_their_numbers_through_the_split():
+    X = np.random.default_rng(0).normal(size=(100, 2))
+    X[[6, 41]] = 9
+    flagged = result_of(LAB, data={"X": X, "y": (X[:, 0] == 9).astype(int)})["flagged"]
+    assert sorted(flagged["validation"] + flagged["test"]) == [7, 42]
+
+
+def test_a_label_used_as_a_feature_is_pointed_out():
+    X = [[i, i % 10 == 0] for i in range(50)]
+    assert "looks like a label" in end_of(LAB, data={"X": np.array(X), "features": ["a", "Class"]})["notes"][0]["text"]
+
+
+def test_explain_names_the_feature():
+    got = result_of(LAB)
+    heat, vibration = got["mu"]
+    answer = explain(Suspects(model=got["model"], X=[[heat, vibration - 3 * got["variances"][1] ** 0.5]]))
+    assert (answer.features, answer.deviations[0]) == (["vibration (mm/s)"], pytest.approx([0, -3]))
+
+
+@pytest.mark.parametrize(
+    "params", [{}, {"covariance": "full", "transform": "auto", "supervised": True}, {"powers": [0, 3]}]
+)
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"X": [[3, 3]] * 9, "y": [0, 0, 1] * 3},
+        {"X": [[1, 2], [2, 1]], "y": [0, 1]},
+        {"X": [[1, -2], [2, 1], [0, 0]], "X_val": [[1e40, 0], [1, 1]], "y_val": [1, 0], "X_test": [[0, 1]]},
+        {"X": [[1, 2], [2, 1]], "X_val": [[5, 5]], "X_test": [[9, 9]], "y_test": [1]},
+    ],
+)
+def test_odd_tables_run_to_the_end(data, params):
+    assert stream(LAB, {"data": data, "params": params})[-1]["reason"] == "finished"
+
+
+def test_powers_must_match_the_features():
+    with pytest.raises(Refusal, match="2 powers"):
+        prepared(LAB, {"params": {"powers": [1]}})
