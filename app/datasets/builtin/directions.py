@@ -17,7 +17,7 @@ def pilots(random: Generator, m: int, noise: float) -> Rows:
 
 @synthetic("pancake", "A tilted pancake in 3-D", size=150, noise=0.12, features=["x₁", "x₂", "x₃"], target=None)
 def pancake(random: Generator, m: int, noise: float) -> Rows:
-    flat = random.standard_normal((m, 2)) @ np.array([[1.4, 0.5, 0.7], [-0.3, 1.1, 0.5]])
+    flat = random.standard_normal((m, 2)) @ np.array([[1.4, 0.6, 0.3], [-0.5, 1.1, 0.9]])
     return Rows(flat + noise * random.standard_normal((m, 3)) + [3, 3, 2], None)
 
 

@@ -88,7 +88,7 @@ class Scatter:
         total, drawn = (sum(map(len, arrays.values())) for arrays in (self.detector.log_p, self.drawn))
         notes = [
             f"Showing {drawn:,} of {total:,} rows, the least likely among them; all are used." * (drawn < total),
-            f"{self.pinned:,} lie beyond the picture and are drawn at its edge." * (self.pinned > 0),
+            f"Rows beyond the picture ({self.pinned:,}) are drawn at its edge." * (self.pinned > 0),
             "An anomaly may look ordinary from here." * (not self.flat),
         ]
         return self.plane.plot("density", "Density", layers, " ".join(filter(None, notes)))

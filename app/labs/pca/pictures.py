@@ -77,7 +77,7 @@ class Tables:
         if stage.decomposed:
             picture["components"] = {"marked": [[-1, j] for j in range(min(stage.k, MOST_COLUMNS))]}
         else:
-            picture["components"] = {"cells": [["?"] * min(len(self.reduction.S), MOST_COLUMNS)] * len(self.names)}
+            picture["components"] = {"cells": [[None] * min(len(self.reduction.S), MOST_COLUMNS)] * len(self.names)}
         return picture
 
 
