@@ -147,10 +147,15 @@ def test_odd_tables_end_well(ratings, method):
         ({"params": {"edits": [[7, 0, 1]]}}, "params.edits"),
         ({"params": {"my_ratings": [["Jaws", 5]]}}, "params.my_ratings"),
         ({"params": {"like": 3}}, "params.like"),
-        ({"predict": [["Zed", "Steel Pursuit"]]}, "predict"),
     ],
 )
 def test_refusals_name_the_field_before_any_streaming(request_, field):
     with pytest.raises(Refusal) as refusal:
         prepared(LAB, request_)
     assert refusal.value.field == field
+
+
+@pytest.mark.parametrize("row", [["Zed", "Steel Pursuit"], ["Ana", 1], ["Ana"]])
+def test_only_a_known_user_and_item_can_be_asked_about(row):
+    with pytest.raises(Refusal, match="predict"):
+        prepared(LAB, {}).experiment.data.check_examples([row], "predict")
