@@ -10,7 +10,7 @@ from fastapi_offline import FastAPIOffline
 from starlette.middleware.gzip import GZipMiddleware
 from threadpoolctl import threadpool_limits
 
-from app.api import datasets, labs, pages, reference, static
+from app.api import checks, datasets, labs, pages, reference, static
 from app.api.errors import handle_errors
 from app.api.guard import Guard
 from app.engine.cache import AnswerCache
@@ -50,6 +50,7 @@ def create_app() -> FastAPI:
         """200 when ready, with the number of requests that this worker is computing."""
         return {"runs": app.state.scheduler.runs}
 
-    for module in (labs, datasets, pages, static):
+    # The labs' last route takes any name, so the checks' comes before it.
+    for module in (checks, labs, datasets, pages, static):
         app.include_router(module.router)
     return app

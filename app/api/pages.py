@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse
 from app.api.guard import POLICY
 from app.api.labs import NamedLab
 from app.assets import STATIC, edition
+from app.checks.exercises import EXERCISES
 from app.engine.description import describe
 from app.labs import WEEKS, all_labs
 from app.settings import settings
@@ -48,6 +49,11 @@ def lab_page(id: str, embedded: bool) -> str:
 def home() -> HTMLResponse:
     weeks = [(week, WEEKS[week], list(labs)) for week, labs in groupby(all_labs().values(), lambda lab: lab.week)]
     return HTMLResponse(render("home.html", "./", weeks=weeks))
+
+
+@router.get("/exercises")
+def exercises() -> HTMLResponse:
+    return HTMLResponse(render("exercises.html", "./", exercises=EXERCISES))
 
 
 @router.get("/labs/{lab}")

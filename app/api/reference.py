@@ -9,6 +9,8 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import create_model
 
 from app.api.errors import Refused
+from app.checks.judging import check
+from app.checks.shapes import Checked, check_request
 from app.engine.lab import Download, Lab
 from app.engine.messages import End, Frame, Start, WholeRun
 from app.engine.model import Answers
@@ -51,6 +53,7 @@ def _spelled_out(lab: Lab) -> APIRouter:
     message = Start | Frame | End[result]  # type: ignore[valid-type]
     add("run", "Stream a run", lab.summary, _signature(lab.request, Iterator[message], examples))
     add("result", "Run to the end", None, _signature(lab.request, WholeRun[result], examples))  # type: ignore[valid-type]
+    add("check", "Check my numbers", getdoc(check), _signature(check_request(lab.id), Checked))
     for name, (write, media_type, _) in FORMATS.items():
         if name != "data" or lab.data.kind == "table":
             add(name, f"Download the {name}", getdoc(write), _signature(lab.request), **file(media_type))

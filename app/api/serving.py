@@ -100,7 +100,12 @@ class WhileConnected(Response):
 
 
 async def serve_run(
-    request: Request, lab: Lab, lines_of: Callable[[Run], Lines], media_type: str, filename: str | None = None
+    request: Request,
+    lab: Lab,
+    lines_of: Callable[[Run], Lines],
+    media_type: str,
+    filename: str | None = None,
+    shape: type[RunRequest[Any]] | None = None,
 ) -> Response:
     body = await read_body(request)
     cache: AnswerCache = request.app.state.cache
@@ -118,7 +123,7 @@ async def serve_run(
             await send({"type": "http.response.body", "body": chunk, "more_body": more})
 
         with slot_for(request) as slot:
-            asked = await parse(lab.request, body, slot)
+            asked = await parse(shape or lab.request, body, slot)
             key = blake2b(request.scope["path"].encode() + body).digest() if _cacheable(lab, asked, body) else None
             async with cache.lookup(key) if key else nullcontext() as answer:
                 if answer:

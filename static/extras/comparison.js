@@ -163,28 +163,20 @@ export class Comparison {
     const sorted = scored.filter(({ y }) => typeof y === "number").sort((a, b) => a.x - b.x);
     const [x, y, group] = /** @type {const} */ (["x", "y", "group"]).map((name) => sorted.map((one) => one[name]));
     const schema = lab.params.properties[param] ?? { title: "Seed" };
-    const plain = { id: "", opacity: 1, hidden: false, x, y };
-    const spec = {
-      kind: "plot",
+    this.metric.showAlone({
       id: "sweep",
-      slot: "top",
       title: `Final ${lab.metric.replaceAll("_", " ")}`,
       note:
         sorted.length < scored.length && this.tiles.every(({ run }) => !run.loading)
           ? "Runs that diverged or were refused are left out."
           : "",
-      x: { title: schema.title, log: Boolean(schema["x-control"]?.log) && x.every((value) => value > 0), ticks: [] },
-      y: { title: lab.metric.replaceAll("_", " "), log: "auto", ticks: [] },
+      x: { title: schema.title, log: Boolean(schema["x-control"]?.log) && x.every((value) => value > 0) },
+      y: { title: lab.metric.replaceAll("_", " "), log: "auto" },
       layers: [
-        ...(param === "seed" ? [] : [{ ...plain, kind: "line", color: "muted", width: 1.5 }]),
-        { ...plain, kind: "points", group, size: 5 },
+        ...(param === "seed" ? [] : [{ x, y, kind: "line", color: "muted", width: 1.5 }]),
+        { x, y, kind: "points", group, size: 5 },
       ],
-      gestures: [],
-    };
-    const holder = new Run(lab.id, { params: {} });
-    holder.take([{ type: "start", views: [spec] }]);
-    this.metric.offer([spec]);
-    this.metric.draw({ run: holder, frame: undefined });
+    });
   }
 
   /** @param {Scene[]} scenes */

@@ -10,6 +10,9 @@ export function connectPresets(session) {
   /** @param {string} id */
   function load(id) {
     const request = presets.find((preset) => preset.id === id)?.request ?? { params: {} };
+    // The figures of an exercise do not hold for a preset.
+    session.extras = { ...session.extras, exercise: undefined };
+    session.fire("extras");
     session.load(structuredClone(request), { then: "play" });
   }
   menu.addEventListener("change", () => load(menu.value));

@@ -1,6 +1,7 @@
 // The panes that hold the views.
 
 import { button, byId, fill, h, say, tabs } from "./dom.js";
+import { Run } from "./run.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
@@ -89,6 +90,19 @@ export class Pane {
     this.#scene = scene;
     if (inputs.length !== this.#drawn.length || inputs.some((input, i) => input !== this.#drawn[i])) this.redraw();
     this.#drawn = inputs;
+  }
+
+  /**
+   * Shows a plot that the page made itself, and that no frame changes.
+   * @param {Json} plot
+   */
+  showAlone({ x, y, layers, ...rest }) {
+    const marks = layers.map((/** @type {Json} */ layer) => ({ id: "", opacity: 1, hidden: false, ...layer }));
+    const plain = { kind: "plot", slot: "top", note: "", gestures: [], x: { ticks: [], ...x }, y: { ticks: [], ...y } };
+    const run = new Run("", { params: {} });
+    run.take([{ type: "start", views: [{ ...plain, ...rest, layers: marks }] }]);
+    this.offer(run.start?.views ?? []);
+    this.draw({ run, frame: undefined });
   }
 
   redraw() {

@@ -1,0 +1,49 @@
+"""Checking a learner's numbers, and the course's exercises."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from app.api.labs import NamedLab
+from app.api.serving import serve_run
+from app.checks.exercises import ENTRIES, Entry, Part
+from app.checks.judging import check, quantities
+from app.checks.shapes import check_request
+from app.errors import Refusal
+from app.schema import Shape
+
+router = APIRouter(prefix="/api", tags=["Homework"])
+
+
+class Uploaded(Shape):
+    files: dict[str, str] = {}
+    """For each of the part's file names, the id of an upload."""
+
+
+async def find_entry(part: str) -> Entry:
+    if part not in ENTRIES:
+        raise Refusal("part", "There is no such exercise.", 404)
+    return ENTRIES[part]
+
+
+@router.get("/labs/{lab}/check")
+async def list_quantities(lab: NamedLab) -> list[str]:
+    """The names that a check's `mine` takes."""
+    return quantities(lab)
+
+
+@router.post("/labs/{lab}/check", include_in_schema=False)
+async def check_numbers(lab: NamedLab, request: Request) -> Response:
+    return await serve_run(request, lab, check, "application/json", shape=check_request(lab.id))
+
+
+@router.get("/exercises")
+async def list_exercises() -> list[Part]:
+    """Each part of the course's exercises, with the files that it needs and the figures to expect."""
+    return [entry.part for entry in ENTRIES.values()]
+
+
+@router.post("/exercises/{part}")
+def set_up_exercise(entry: Annotated[Entry, Depends(find_entry)], uploaded: Uploaded) -> dict[str, Any]:
+    """The request that has the handout's settings, on your own copy of its files."""
+    return entry.request(uploaded.files)

@@ -1,0 +1,159 @@
+"""Exercise 5: learning curves, and choosing λ."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.features import no_scaling, polynomial, term_count, with_bias
+from algorithms.linear_regression import normal_equation, squared_error
+from app.checks.homework.base import SCALING, Cause, Homework, convention, mistake
+from app.checks.homework.regression import IN_ERROR, PENALTY
+from app.checks.printed import Printed
+from app.datasets.dataset import Rows
+
+ERRORS = {
+    **SCALING,
+    **IN_ERROR,
+    "bias-penalised": PENALTY["bias-penalised"],
+    "no-1/2": mistake("The errors lack their ½."),
+    "scaled-apart": mistake("The held-out rows are scaled by their own μ and σ. Use those of the training rows."),
+}
+Model = tuple[int, float, int]
+"""A degree, a λ, and how many of the training rows it learns from."""
+
+
+class ErrorsHomework(Homework):
+    """Slips are tried on least squares fits. For other models, only the right answer is known."""
+
+    def models(self) -> list[Model] | None:
+        raise NotImplementedError
+
+    @cached_property
+    def errors(self) -> dict[str, Vector] | None:
+        data, models = self.lab.data, self.models()
+        if not self.slips or not models or data.classes:
+            return None
+        self.afford(
+            sum(len(data.train.X) * (term_count(len(data.columns), degree) + 10) ** 2 for degree, _, _ in models)
+        )
+        each = [self._errors_of(*model) for model in models]
+        return {split: np.array([errors[split] for errors in each]) for split in data.splits}
+
+    def _errors_of(self, degree: int, lam: float, size: int) -> dict[str, float]:
+        splits: dict[str, Rows] = {
+            name: Rows(polynomial(rows.X, degree), rows.y) for name, rows in self.lab.data.splits.items()
+        }
+        learnt_on = splits["train"].X[: size if "scaled-per-subset" in self.slips else None]
+
+        def design(name: str, size: int | None) -> tuple[Matrix, Vector]:
+            X, y = splits[name].X, splits[name].labels
+            own = "scaled-apart" in self.slips and name != "train"
+            scaling = self.scaling_of(X if own else learnt_on) if self.params.scale else no_scaling(X.shape[1])
+            return with_bias(scaling.apply(X))[:size], y[:size]
+
+        X, y = design("train", size)
+        bias = np.sqrt(lam * ("bias-penalised" in self.slips)) * np.eye(1, X.shape[1])
+        theta = normal_equation(np.vstack([X, bias]), np.append(y, 0), lam).theta
+        cut = {"train": "train-error-on-all" not in self.slips, "validation": "validation-subset" in self.slips}
+        penalty = lam * ("penalty-in-error" in self.slips)
+        measured = {
+            name: squared_error(*design(name, size if cut.get(name) else None), penalty)(theta)[0] for name in splits
+        }
+        return {name: error * (2 if "no-1/2" in self.slips else 1) for name, error in measured.items()}
+
+    def _curve(self, split: str) -> Any:
+        return self.errors[split] if self.errors else self.result[f"{split}_errors"]
+
+    def of_train_errors(self) -> Any:
+        return self._curve("train")
+
+    def of_validation_errors(self) -> Any:
+        return self._curve("validation")
+
+    def allowance(self, name: str, printed: Printed) -> Cause | None:
+        right = self.value(name)
+        if "error" not in name or right is None or len(printed.values) > right.size:
+            return None
+        off = np.abs(printed.values - right.ravel()[printed.places(right.size)])
+        if (off <= 0.02 * np.abs(right).max()).all():
+            return Cause("stopped-early", "mlscope solves each fit exactly, and your optimiser stopped a little short.")
+        if any(lam == 0 and degree > 3 for degree, lam, _ in self.models() or []) and self._agrees_elsewhere(
+            printed, off
+        ):
+            return Cause(
+                "stopped-early",
+                "With λ = 0 and a high degree the fit is so ill-determined that it depends on where your optimiser stopped.",
+            )
+        return None
+
+    def _agrees_elsewhere(self, printed: Printed, off: Vector) -> bool:
+        penalised = np.array([lam > 0 for _, lam, _ in self.models() or []])
+        return len(off) == len(penalised) and bool((off <= 0.02 * np.abs(printed.values))[penalised].all())
+
+
+class LearningCurveHomework(ErrorsHomework):
+    known = {
+        **ERRORS,
+        "train-error-on-all": mistake(
+            "The training error is measured on every training row, not on those that were learnt from."
+        ),
+        "validation-subset": mistake(
+            "The validation error is measured on the first i validation rows. Use them all, every time."
+        ),
+        "scaled-per-subset": convention(
+            "You scale each subset by its own μ and σ. The course scales once, on all training rows."
+        ),
+    }
+
+    def models(self) -> list[Model] | None:
+        params = self.params
+        plain = not (params.shuffle or params.remedy or self.result["columns"] != self.lab.data.columns)
+        return [(params.degree, params.lam, size) for size in self.result["sizes"]] if plain else None
+
+    def allowance(self, name: str, printed: Printed) -> Cause | None:
+        if self.params.shuffle and name.endswith("errors"):
+            return Cause(
+                "another-start",
+                "These curves average random subsets, which yours cannot share. Switch shuffling off to compare.",
+            )
+        return super().allowance(name, printed)
+
+    def revealing(self) -> dict[str, Any]:
+        return {"lambda": max(self.params.lam, 1), "shuffle": False}
+
+
+class SweepHomework(ErrorsHomework):
+    known = {
+        **ERRORS,
+        "chosen-on-training": mistake("The model is chosen by its training error. Choose by the validation error."),
+    }
+
+    def models(self) -> list[Model] | None:
+        if self.result["hidden_units"]:
+            return None
+        return [
+            (*model, len(self.lab.data.train.X))
+            for model in zip(self.result["degrees"], self.result["lambdas"], strict=True)
+        ]
+
+    def _of_best(self, name: str, values: Any) -> Any:
+        if not self.errors or values is None:
+            return self.result[name]
+        return values[self.errors["train" if "chosen-on-training" in self.slips else "validation"].argmin()]
+
+    def of_train_error(self) -> Any:
+        return self._of_best("train_error", self.of_train_errors())
+
+    def of_validation_error(self) -> Any:
+        return self._of_best("validation_error", self.of_validation_errors())
+
+    def of_test_error(self) -> Any:
+        return self._of_best("test_error", (self.errors or {}).get("test"))
+
+    def of_best_lambda(self) -> Any:
+        return self._of_best("best_lambda", self.result["lambdas"])
+
+    def of_best_degree(self) -> Any:
+        return self._of_best("best_degree", self.result["degrees"])

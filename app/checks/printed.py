@@ -1,0 +1,80 @@
+"""Numbers as Octave and NumPy print them, each with the precision to which it was printed."""
+
+import re
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Array, Vector
+from app.errors import Refusal
+
+NUMBER = re.compile(r"(?<![\w.])([-+]?)(?:(\d+\.?\d*|\.\d+)(?:e([-+]?\d{1,3}))?|(nan|inf))(?!\w)( ?%)?", re.I | re.A)
+NOISE = re.compile(r"\b(dtype=[\w.]+|shape=\([\d, ]*\))")
+LABEL = re.compile(r"(?<![\w.])[^\W\d](?:[^=:,;\n\[\]()]|\([^)\n]{0,40}\)|\[[^\]\n]{0,40}\]){0,80}[=:]")
+COLUMNS = re.compile(r"^ *Columns? \d+( (through|and) \d+)?:? *$", re.M)
+FACTOR = re.compile(r"^ *(1\.0+e[-+]\d{1,3}) +\*", re.M)
+THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(,\d{3})+(?![\d,])")
+
+
+class Printed(NamedTuple):
+    values: Vector
+    units: Vector
+    """What one in each value's last digit is worth."""
+    tail: int = 0
+    """How many of the values come after a "...", and so are the last ones."""
+
+    @property
+    def digits(self) -> float:
+        """The significant digits of all the values together: how unlikely a match by chance is."""
+        finite = np.isfinite(self.values)
+        return float(np.log10(1 + np.abs(self.values[finite]) / self.units[finite]).sum())
+
+    def places(self, size: int) -> Array:
+        """Where these belong among `size` values. Fewer are the first ones, as handouts print them."""
+        return np.r_[0 : len(self.values) - self.tail, size - self.tail : size]
+
+    def agreement(self, exact: Array, noise: float) -> Array:
+        """For each value, whether printing the exact one could give it. `noise` is a share of the largest."""
+        exact = np.ravel(exact).astype(float)
+        if len(exact) < len(self.values):
+            return np.zeros(len(self.values), bool)
+        slack = noise * np.abs(exact[np.isfinite(exact)]).max(initial=1e-3)
+        exact = exact[self.places(len(exact))]
+        off = np.abs(exact - self.values)
+        cut_short = (
+            (np.abs(self.values) >= 100 * self.units) & (np.abs(exact) >= np.abs(self.values)) & (off < self.units)
+        )
+        both_broken = ~np.isfinite(exact) & ~np.isfinite(self.values)
+        return np.asarray((off <= self.units / 2 + slack) | cut_short | both_broken)
+
+
+def read_printed(text: str, field: str, single: bool = False) -> Printed:
+    """Where a `single` number is expected, a comma parts its thousands or marks its decimals."""
+    text = NOISE.sub(" ", text.replace("−", "-").replace("…", "...").replace("\r", ""))
+    scale = float(found[1]) if (found := FACTOR.search(text)) else 1
+    text = LABEL.sub(" ", _side_by_side(FACTOR.sub("", text)))
+    if single:
+        text = re.sub(r"(?<=\d),(?=\d)", ".", THOUSANDS.sub(lambda number: number[0].replace(",", ""), text))
+    head, *rest = text.split("...")
+    last = _numbers(rest[-1]) if rest else []
+    if not (numbers := _numbers(head) + last):
+        raise Refusal(field, "There is no number in this. Paste what your code printed.")
+    values, units = np.array(numbers).T * scale
+    return Printed(values, np.clip(units, 1e-300, 1e300), len(last))
+
+
+def _side_by_side(text: str) -> str:
+    """Octave prints a wide matrix as blocks of columns, one below another."""
+    before, *blocks = COLUMNS.split(text)[:: COLUMNS.groups + 1]
+    rows = zip_longest(*(block.strip("\n").splitlines() for block in blocks), fillvalue="")
+    return before + "\n".join(map(" ".join, rows))
+
+
+def _numbers(text: str) -> list[tuple[float, float]]:
+    numbers = []
+    for sign, digits, exponent, word, percent in NUMBER.findall(text):
+        power = int(exponent or 0) - 2 * bool(percent)
+        value = float(sign + (word or f"{digits}e{power}"))
+        numbers.append((value, float(f"1e{power - len(digits.partition('.')[2])}")))
+    return numbers
