@@ -16,8 +16,9 @@ def squared_error(X: Matrix, y: Vector, lam: float | Vector = 0) -> Objective:
     def objective(theta: Vector) -> tuple[float, Vector]:
         error = X @ theta - y
         shrink = penalty * theta
-        cost = (error @ error + shrink @ theta) / (2 * m)
-        gradient = (error @ X + shrink) / m
+        # Unlike @, dot lets other threads run meanwhile.
+        cost = (error.dot(error) + shrink @ theta) / (2 * m)
+        gradient = (error.dot(X) + shrink) / m
         return float(cost), gradient
 
     return objective

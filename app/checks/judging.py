@@ -23,7 +23,8 @@ Work = Generator[bytes, None, T]
 Slips = frozenset[str]
 
 CONVINCING_DIGITS = 4
-"""A slip that matches fewer digits may do so by chance, so it does not overrule an innocent explanation."""
+"""A slip that matches fewer digits than this, beyond those of the right answer, may do so by chance.
+It then does not overrule an innocent explanation."""
 MOST_SHOWN = 2000
 
 
@@ -35,15 +36,17 @@ def quantities(lab: Lab) -> list[str]:
         for name in vars(kind)
         if name.startswith("of_")
     ]
-    numeric = {"float", "int", "list", "None"}
-    fields = lab.result.model_fields.items()
-    plain = [name for name, field in fields if set(_names_in(field.annotation)) <= numeric]
+    plain = [name for name, schema in lab.result.model_json_schema()["properties"].items() if _numeric(schema)]
     return list(dict.fromkeys([*own, *plain]))
 
 
-def _names_in(annotation: Any) -> list[str]:
-    parts = get_args(annotation)
-    return [name for part in parts for name in _names_in(part)] if parts else [annotation.__name__.removesuffix("Type")]
+def _numeric(schema: dict[str, Any], depth: int = 2) -> bool:
+    """Whether it is a number, a vector or a matrix."""
+    if "anyOf" in schema:
+        return all(_numeric(form, depth) for form in schema["anyOf"])
+    if "items" in schema:
+        return depth > 0 and _numeric(schema["items"], depth - 1)
+    return schema.get("type") in ("number", "integer", "null")
 
 
 class Trials:
@@ -147,14 +150,17 @@ def _finding(trials: Trials, name: str, fits: list[Slips]) -> Finding:
     verdict: Verdict = min(map(trials.verdict_of, fits), key=get_args(Verdict).index, default="unknown")
     fits = [slips for slips in fits if trials.verdict_of(slips) == verdict and verdict != "right"]
     causes = trials.reasons(fits)
-    doubtful = verdict == "unknown" or (verdict == "mistake" and printed.digits < CONVINCING_DIGITS)
-    if doubtful and (allowed := trials.right.allowance(name, printed)):
-        verdict, causes, fits = "convention", [Reason(**allowed._asdict())], []
-
     right = np.ravel(np.asarray(trials.right.value(name)))
     if len(right) < len(printed.values):
         right = np.append(right, np.full(len(printed.values) - len(right), np.nan))
     places = printed.places(len(right))
+
+    doubtful = verdict == "unknown" or (
+        verdict == "mistake" and printed.digits_apart(right[places]) < CONVINCING_DIGITS
+    )
+    if doubtful and (allowed := trials.right.allowance(name, printed)):
+        verdict, causes, fits = "convention", [Reason(**allowed._asdict())], []
+
     finding = Finding(
         quantity=name,
         verdict=verdict,
@@ -200,9 +206,11 @@ def _telling_apart(trials: Trials, verdict: Verdict, suspects: list[Slips]) -> W
         run = Run(trials.run.lab, request.model_copy(update={"params": params}))
         yield from run.compute()
         again = Trials(run, trials.deadline)
-        # As many values as were typed, or as these settings still give.
-        sizes = {name: np.size(value) for name in trials.mine if (value := again.right.value(name)) is not None}
-        again.mine |= {name: Printed(*(part[:size] for part in trials.mine[name][:2])) for name, size in sizes.items()}
+        # Nothing was typed for these settings, so the first values of each quantity are compared.
+        sizes = {
+            name: min(value.size, MOST_SHOWN) for name in trials.mine if (value := again.right.value(name)) is not None
+        }
+        again.mine |= {name: Printed(np.zeros(size), np.ones(size)) for name, size in sizes.items()}
         values = yield from again.values([frozenset(), *suspects], sizes)
     except Refusal:
         return [], None

@@ -24,22 +24,20 @@ class Printed(NamedTuple):
     tail: int = 0
     """How many of the values come after a "...", and so are the last ones."""
 
-    @property
-    def digits(self) -> float:
-        """The significant digits of all the values together: how unlikely a match by chance is."""
-        finite = np.isfinite(self.values)
-        return float(np.log10(1 + np.abs(self.values[finite]) / self.units[finite]).sum())
+    def digits_apart(self, exact: Array) -> float:
+        """In how many digits, all values together, these differ from the exact ones at the same places."""
+        return float(np.log10(1 + np.nan_to_num(np.abs(self.values - exact) / self.units, nan=np.inf)).sum())
 
     def places(self, size: int) -> Array:
         """Where these belong among `size` values. Fewer are the first ones, as handouts print them."""
-        return np.r_[0 : len(self.values) - self.tail, size - self.tail : size]
+        return np.concatenate([np.arange(len(self.values) - self.tail), np.arange(size - self.tail, size)])
 
     def agreement(self, exact: Array, noise: float) -> Array:
         """For each value, whether printing the exact one could give it. `noise` is a share of the largest."""
         exact = np.ravel(exact).astype(float)
         if len(exact) < len(self.values):
             return np.zeros(len(self.values), bool)
-        slack = noise * np.abs(exact[np.isfinite(exact)]).max(initial=1e-3)
+        slack = noise * np.abs(exact[np.isfinite(exact)]).max(initial=0)
         exact = exact[self.places(len(exact))]
         off = np.abs(exact - self.values)
         cut_short = (

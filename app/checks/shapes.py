@@ -16,7 +16,7 @@ Values = list[float | None]
 
 @cache
 def check_request(lab: str) -> type[RunRequest[Any]]:
-    said = "What your code printed, by the name of each quantity. Text keeps its precision; fewer values are the first ones."
+    said = "What your code printed, by the name of each quantity. Fewer values than it has are the first ones."
     mine = (dict[str, Typed], Field(min_length=1, max_length=12, description=said))
     return create_model(f"{all_labs()[lab].params.__name__}Check", __base__=all_labs()[lab].request, mine=mine)
 

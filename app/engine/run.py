@@ -45,6 +45,8 @@ class Run:
         data = self._loaded = lab.data.load(request.data, request.seed)
         if request.predict and isinstance(data, Dataset):
             encode(data.features, request.predict, "predict")
+        elif request.predict and (check := getattr(data, "check_examples", None)):
+            check(request.predict, "predict")
         reserve(_within_memory(lab.experiment.memory(data, request.params)))
         self.experiment = lab.experiment(data, request.params, request.seed)
         self._walk = Walk(self.experiment, request, deadline)

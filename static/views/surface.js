@@ -116,6 +116,8 @@ function layoutOf(spec, scene, element) {
   const ranges = NAMES.map((name, i) => extentOf(spec.axes[i], name, layers, [scene.run]).range);
   const spans = ranges.map(([low, high]) => high - low);
   const [x, y, z] = spec.equal ? spans.map((span) => (1.2 * span) / Math.max(...spans)) : [1, 1, 0.75];
+  // The camera fits the height, so a narrow pane or a tall box needs it further away.
+  const away = Math.max(1, element.clientHeight / element.clientWidth) * (spec.equal ? 1.35 : 1.15);
   const axes = NAMES.map((name, i) => [
     `${name}axis`,
     {
@@ -137,7 +139,7 @@ function layoutOf(spec, scene, element) {
       ...Object.fromEntries(axes),
       aspectmode: "manual",
       aspectratio: { x, y, z },
-      camera: { eye: { x: 1.3, y: -1.4, z: 0.9 }, center: { z: -0.2 } },
+      camera: { eye: { x: 1.3 * away, y: -1.4 * away, z: 0.9 * away }, center: { z: -0.2 } },
     },
   };
 }

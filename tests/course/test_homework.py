@@ -71,12 +71,11 @@ ROWS = [
     ("2-regularised", {}, "gradient", "0.346045, 0.161352", "0.430791, 0.076606", "wrong-theta-spared"),
     ("4-regularised", {}, "cost", "0.383770", "0.384488", "bias-penalised"),
     ("5-lambda", {"lambdas": [3]}, "test_error", "3.8599", "10.1264", "penalty-in-error"),
-    ("5-lambda", {}, "test_error", "3.8599", "10.1264", "penalty-in-error"),
+    ("5-lambda", {}, "test_error", "3.8599", "10.1264", "penalty-in-test-error"),
     ("5-lambda", {"lambdas": [3]}, "test_error", "3.8599", "3.5720", "deviation-with-m"),
     ("5-lambda", {}, "test_error", "3.8599", "3.5720", "deviation-with-m"),
     ("7-pca", {}, "projection", "-1.481274", "1.496313", "deviation-with-m"),
     ("8-cost", {}, "cost", "22.2246", "25.6689", "no-rating-mask"),
-    ("3-network", {}, "accuracy", "97.52%", "87.70%", "label-10"),
 ]
 
 

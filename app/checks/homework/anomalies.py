@@ -48,8 +48,8 @@ class AnomalyHomework(Homework):
 
     def _scores(self, search: Search) -> Vector:
         if "f1-as-mean" in self.slips:
-            return np.asarray(search.counts.precision + search.counts.recall) / 2
-        return np.asarray(search.counts.f1) / (2 if "f1-without-2" in self.slips else 1)
+            return np.asarray((search.counts.precision + search.counts.recall) / 2)
+        return np.asarray(search.counts.f1 / (2 if "f1-without-2" in self.slips else 1))
 
     @cached_property
     def chosen(self) -> dict[str, Any]:

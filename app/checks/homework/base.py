@@ -76,7 +76,9 @@ class Homework:
         found = compute() if compute else self.result.get(name)
         if found is None:
             return None
-        return np.asarray(found, dtype=float) * (100 if "percent" in self.slips and "accuracy" in name else 1)
+        return np.asarray(
+            np.multiply(np.array(found, dtype=float), 100 if "percent" in self.slips and "accuracy" in name else 1)
+        )
 
     def allowance(self, name: str, printed: Printed) -> Cause | None:
         """Why right code could print this, though no single number can be named that it must print."""

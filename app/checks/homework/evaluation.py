@@ -57,9 +57,10 @@ class ErrorsHomework(Homework):
         bias = np.sqrt(lam * ("bias-penalised" in self.slips)) * np.eye(1, X.shape[1])
         theta = normal_equation(np.vstack([X, bias]), np.append(y, 0), lam).theta
         cut = {"train": "train-error-on-all" not in self.slips, "validation": "validation-subset" in self.slips}
-        penalty = lam * ("penalty-in-error" in self.slips)
+        penalised = splits if "penalty-in-error" in self.slips else ["test"] * ("penalty-in-test-error" in self.slips)
         measured = {
-            name: squared_error(*design(name, size if cut.get(name) else None), penalty)(theta)[0] for name in splits
+            name: squared_error(*design(name, size if cut.get(name) else None), lam * (name in penalised))(theta)[0]
+            for name in splits
         }
         return {name: error * (2 if "no-1/2" in self.slips else 1) for name, error in measured.items()}
 
@@ -84,7 +85,7 @@ class ErrorsHomework(Homework):
         ):
             return Cause(
                 "stopped-early",
-                "With λ = 0 and a high degree the fit is so ill-determined that it depends on where your optimiser stopped.",
+                "With λ = 0 and a high degree, the fit depends on where your optimiser happened to stop.",
             )
         return None
 
@@ -127,6 +128,7 @@ class LearningCurveHomework(ErrorsHomework):
 class SweepHomework(ErrorsHomework):
     known = {
         **ERRORS,
+        "penalty-in-test-error": mistake("The test error includes the penalty. Measure it with λ = 0."),
         "chosen-on-training": mistake("The model is chosen by its training error. Choose by the validation error."),
     }
 

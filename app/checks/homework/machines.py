@@ -1,5 +1,6 @@
 """Exercise 6: support vector machines."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,7 @@ from app.checks.homework.base import PERCENT, Cause, Homework, mistake
 from app.checks.printed import Printed
 from app.engine.run import Run
 
-WIDTHS = {
+WIDTHS: dict[str, Callable[[float], float]] = {
     "sigma-as-gamma": lambda sigma: np.sqrt(1 / (2 * sigma)),
     "no-2-in-kernel": lambda sigma: sigma / np.sqrt(2),
     "sigma-not-squared": np.sqrt,
@@ -60,9 +61,9 @@ class SvmHomework(Homework):
     def allowance(self, name: str, printed: Printed) -> Cause | None:
         right = self.value(name)
         if name in ("C", "sigma") and (search := self.result["search"]):
-            errors = np.array(search["errors"], dtype=float).reshape(len(search["Cs"]), -1)
+            errors = np.array(search["validation_errors"], dtype=float)
             rows, columns = np.nonzero(errors == np.nanmin(errors))
-            tied = np.take(search["Cs"], rows) if name == "C" else np.take(search["sigmas"], columns)
+            tied = np.take(search["Cs"], rows) if name == "C" else np.take(search["sigmas"] or [np.nan], columns)
             fits = any(printed.agreement(value, self.noise).all() for value in tied)
             return (
                 Cause("tie", "Several pairs share the lowest validation error, and you kept another of them.")
@@ -71,7 +72,7 @@ class SvmHomework(Homework):
             )
         close = name in ("weights", "bias") and right is not None and printed.values.size == right.size
         if ("accuracy" in name and self.near(name, printed, 0.025)) or (
-            close and np.allclose(printed.values, np.ravel(right), rtol=0.05)
+            close and np.allclose(printed.values, np.asarray(right).ravel(), rtol=0.05)
         ):
             return Cause(
                 "stopped-early", "The course's simplified SMO is random and stops early, so it lands near the optimum."

@@ -170,7 +170,8 @@ class NetworkHomework(ClassifierHomework):
 
     def blocks(self) -> Mapping[str, Array]:
         # Ordering the indices as the gradient is ordered, and inverting that, gives each entry's place.
-        places = reshape(self.net, self._ordered(np.arange(self.net.size)).argsort())
+        inverse: Array = self._ordered(np.arange(self.net.size)).argsort()
+        places = reshape(self.net, inverse)
         parts = {"bias column": slice(1), "other columns": slice(1, None)}
         return {
             f"Θ{layer}, {part}": block[:, columns].ravel()

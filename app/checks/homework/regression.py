@@ -173,6 +173,9 @@ class FitHomework(Homework):
         return self.scaling_of(self.mapped).sigma
 
     def allowance(self, name: str, printed: Printed) -> Cause | None:
+        at_minimum = self.run.finite_outcome().reason == "converged" or self.params.solver == "normal_equation"
+        if name == "gradient" and at_minimum and np.abs(printed.values).max() < 1e-4 * self.lab.typical_cost**0.5:
+            return Cause("rounding", "At the minimum this is zero, and what is left of it depends on where you stop.")
         if self.lab.descending:
             return self._another_step(name, printed)
         early = Cause(
@@ -198,7 +201,8 @@ class FitHomework(Homework):
 
     def _another_step(self, name: str, printed: Printed) -> Cause | None:
         for number, step in enumerate(self.steps if name in Step._fields else []):
-            if printed.agreement(getattr(step, name), self.noise).all():
+            # One step short is a known mistake.
+            if number != len(self.steps) - 2 and printed.agreement(getattr(step, name), self.noise).all():
                 return Cause(
                     "another-step",
                     f"That is the right value after {number:,} steps; these settings make {len(self.steps) - 1:,}.",
