@@ -52,6 +52,9 @@ class Walk:
         self._experiment = experiment
         self._saved: Saved = {}
         self._deadline = deadline
+        if self.changes:
+            # An experiment that cannot change refuses here, before anything is sent.
+            experiment.changed(next(iter(self.changes.values())))
         if (checkpoint := request.resume) and checkpoint.state:
             self._go_to(checkpoint)
         if request.until_step is not None and request.until_step < self.first:

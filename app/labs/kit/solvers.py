@@ -1,7 +1,7 @@
 """Choosing and stopping a solver: the parameters, rules and words that every lab with an objective shares."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from algorithms.arrays import Objective, Vector
 from algorithms.descent import Step, gradient_descent
@@ -24,21 +24,23 @@ DESCENDING = {"solver": ["gradient_descent"]}
 ITERATING = {"solver": ["gradient_descent", "cg", "bfgs", "lbfgs"]}
 MOST_ITERATIONS = 1_000_000
 
-Lambda = Annotated[
-    float,
-    knob(
-        0,
-        "Regularisation",
-        symbol="λ",
-        group="Model",
-        alias="lambda",
-        ge=0,
-        le=1e12,
-        slider=(1e-4, 1e3),
-        log=True,
-        live=True,
-    ),
-]
+
+def lambda_knob(default: float | None, **differences: Any) -> Any:
+    """The parameter `lambda`. Name its field `lam`."""
+    usual = {
+        "symbol": "λ",
+        "group": "Model",
+        "alias": "lambda",
+        "ge": 0,
+        "le": 1e12,
+        "slider": (1e-4, 1e3),
+        "log": True,
+    }
+    settings: dict[str, Any] = usual | differences
+    return knob(default, "Regularisation", **settings)
+
+
+Lambda = Annotated[float, lambda_knob(0, live=True)]
 Alpha = Annotated[
     float | None,
     knob(None, "Learning rate", symbol="α", gt=0, le=1e6, slider=(1e-4, 10), log=True, live=True, when=DESCENDING),
