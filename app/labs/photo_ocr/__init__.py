@@ -1,0 +1,54 @@
+"""The photo OCR pipeline."""
+
+from app.engine.lab import Lab, preset
+from app.labs.photo_ocr.experiment import PhotoOcr, PhotoOcrResult
+from app.labs.photo_ocr.params import PhotoOcrParams
+from app.labs.photo_ocr.scene import Backgrounds
+from app.labs.photo_ocr.stops import MOST_STOPS
+
+LAB = Lab(
+    id="photo-ocr",
+    title="Photo OCR",
+    week=11,
+    summary="Read a photo's signs with three small classifiers in a row: find the text, split it, name each piece.",
+    data=Backgrounds(),
+    params=PhotoOcrParams,
+    experiment=PhotoOcr,
+    result=PhotoOcrResult,
+    metric="accuracy",
+    pace=7,
+    max_frames=MOST_STOPS + 1,
+    presets=[
+        preset(
+            "typed",
+            "Your own signs",
+            "The pipeline knows no words: it reads any capitals and digits, one piece at a time.",
+            "coffee",
+            text="GRADIENT DESCENT / XQ7 ZK42 / ROOM 237",
+            plates="all",
+        ),
+        preset("stride", "A long stride", "A ninth of the windows, and whole lines slip between them.", stride=12),
+        preset("one-size", "One size of window", "A window only finds text that fits it.", scales=1),
+        preset(
+            "threshold",
+            "A low threshold",
+            "The detector now lets clutter through, and the later stages must throw the false boxes out.",
+            threshold=0.02,
+        ),
+        preset(
+            "fixed",
+            "As for pedestrians",
+            "Keep the best windows as they are: right for things of one shape, wrong for lines of text.",
+            shape="fixed",
+        ),
+        preset(
+            "poor",
+            "A poor photo",
+            "Small, blurred letters straight on the fur: the limits of so simple a pipeline.",
+            "cat",
+            plates="none",
+            wear=0.9,
+            height=16,
+        ),
+    ],
+)
