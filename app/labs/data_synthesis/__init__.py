@@ -1,0 +1,63 @@
+"""Artificial data synthesis."""
+
+from app.engine.lab import Action, Lab, preset
+from app.labs.data_synthesis.characters import Pictures
+from app.labs.data_synthesis.experiment import Synthesis
+from app.labs.data_synthesis.params import SynthesisParams
+from app.labs.data_synthesis.result import PictureModel, SynthesisResult
+from app.labs.data_synthesis.sounds import SoundRequest, Sounds, sounds
+
+LAB = Lab(
+    id="data-synthesis",
+    title="Data synthesis",
+    week=11,
+    order=1,
+    summary="Turn a hundred examples into thousands, and measure which ways of doing it teach the model anything.",
+    data=Pictures(),
+    params=SynthesisParams,
+    experiment=Synthesis,
+    result=SynthesisResult,
+    model=PictureModel,
+    actions={"sounds": Action(sounds, SoundRequest, Sounds)},
+    metric="test_accuracy",
+    pace=1,
+    presets=[
+        preset(
+            "real",
+            "Against real data",
+            "Distortions win back part of what more real examples would give, at no cost.",
+            arms=["distortion", "real"],
+        ),
+        preset(
+            "fonts",
+            "Characters from fonts",
+            "Fonts on photos make new examples from nothing, and beat distorting the few that there are.",
+            "characters",
+            arms=["fonts", "distortion"],
+            real=108,
+            rotation=8,
+            warp=0.3,
+        ),
+        preset(
+            "wild",
+            "The wrong distortion",
+            "No one writes upside down, and a 6 turned round is a 9: these examples do harm.",
+            arms=["distortion"],
+            rotation=180,
+        ),
+        preset(
+            "bias",
+            "High bias",
+            "A model too simple for its own training set gains little, even from real data.",
+            arms=["distortion", "real"],
+            model="coarse",
+        ),
+        preset(
+            "unfair",
+            "An unfair comparison",
+            "With equal passes and not equal updates, exact copies look like a large gain.",
+            arms=["copies"],
+            equal_updates=False,
+        ),
+    ],
+)
