@@ -9,7 +9,7 @@ from typing import Any
 
 from app.datasets.dataset import Dataset, encode
 from app.datasets.spec import BuiltIn, Upload
-from app.engine.encoding import drawn, line
+from app.engine.encoding import declared, line, line_with_picture
 from app.engine.experiment import Outcome
 from app.engine.lab import Lab
 from app.engine.messages import Note, RunRequest
@@ -149,7 +149,7 @@ class Run:
             "request": request,
             "last_step": self._walk.until,
             "data": summary(experiment.data, self._loaded),
-            "views": drawn(list(experiment.views()), exact=True),
+            "views": declared(list(experiment.views())),
             "maths": [formula.described() for formula in experiment.formulas()],
             "code": [listing.described() for listing in experiment.code()],
         }
@@ -163,14 +163,14 @@ class Run:
             by_track.setdefault(track, {})[name] = values
         head = {"type": "frame", "step": moment.step, "phase": moment.phase.name}
         frame = head | {"state": shown.state, "series": by_track.pop(""), "at": at, "text": shown.text}
-        frame |= {"picture": drawn(shown.picture), "figures": shown.figures}
+        frame["figures"] = shown.figures
         if (rows := self.request.predict) and len(rows) <= MOST_LIVE_ANSWERS:
             frame["answers"] = moment.experiment.model(moment.state).answer(rows, "predict")
         tracks = (
             head | {"track": track, "state": shown.tracks.get(track, {}), "series": values, "at": at}
             for track, values in by_track.items()
         )
-        return b"".join(map(line, [*tracks, frame]))
+        return b"".join([*map(line, tracks), line_with_picture(frame, shown.picture)])
 
     def _end(self) -> dict[str, Any]:
         end: dict[str, Any] = {

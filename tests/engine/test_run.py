@@ -1,3 +1,4 @@
+import json
 from base64 import b64decode
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.engine.encoding import drawn
+from app.engine.encoding import line_with_picture
 from app.engine.maths import mathml
 from app.engine.thinning import framed_steps
 from app.errors import Refusal
@@ -126,7 +127,7 @@ def test_a_bug_ends_the_stream_and_is_logged_without_the_users_data(monkeypatch,
 
 def test_a_picture_keeps_dates_apart():
     dates = np.array([1.7e9, 1.7e9 + 1])
-    typed = drawn({"x": dates})["x"]
+    typed = json.loads(line_with_picture({"step": 0}, {"x": dates}))["picture"]["x"]
     assert np.frombuffer(b64decode(typed["bdata"]), typed["dtype"]).tolist() == dates.tolist()
 
 
