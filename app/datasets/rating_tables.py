@@ -144,19 +144,25 @@ def _long(table: Table, user: Column, item: Column, rating: Column) -> Rated:
     return described_by(rated, others, rows[np.searchsorted(ratings.i, np.arange(len(items)))], by_name=True)
 
 
+def _row_names(table: Table) -> Column | None:
+    """The column that names a wide table's rows."""
+    first = table.columns[0]
+    if first.kind == "identifier" or _named([first], ITEM) or _named([first], USER):
+        return first
+    return next((column for column in table.columns if column.levels is not None), None)
+
+
 def _wide(table: Table) -> Rated:
-    head, rows = table.columns[0], np.flatnonzero(_readable(table))
-    has_names = (
-        head.levels is not None or head.kind == "identifier" or bool(_named([head], ITEM) or _named([head], USER))
-    )
-    columns = [column for column in table.columns[has_names:] if column.levels is None and column.kind != "date"]
+    head, rows = _row_names(table), np.flatnonzero(_readable(table))
+    others = [column for column in table.columns if column is not head]
+    columns = [column for column in others if column.levels is None and column.kind != "date"]
     if len(columns) < 2 or table.splits is not None:
         raise Refusal("data.id", f"{table.title} has neither a row for each rating nor a column for each user. {HOW}")
     Y = np.column_stack([column.values[rows] for column in columns]).astype(float)
-    R, cells = ~np.isnan(Y), head.texts()
-    names = [cells[row] or f"row {table.row_numbers[row]}" for row in rows] if has_names else []
+    R, cells = ~np.isnan(Y), head.texts() if head else []
+    names = [cells[row] or f"row {table.row_numbers[row]}" for row in rows] if head else []
     heads = [column.name for column in columns] if table.named else []
-    by_user = bool(_named([head], USER))
+    by_user = bool(head and _named([head], USER))
     down, across = ("user", "item") if by_user else ("item", "user")
     notes = [
         *table.notes,
@@ -167,7 +173,7 @@ def _wide(table: Table) -> Rated:
         notes.append("No cell is empty, so 0 is taken to mean not rated.")
     if strays := sorted({text for column in columns for text in column.strays.values()}):
         notes.append(f"Taken to mean not rated: {listed(strays, 4)}.")
-    if unused := [column.name for column in table.columns[has_names:] if column.levels is not None]:
+    if unused := [column.name for column in others if column.levels is not None]:
         notes.append(f"Not used, as they hold text: {listed(unused, 4)}.")
     rated = of_grid(table.title, Y.T, R.T, heads, names) if by_user else of_grid(table.title, Y, R, names, heads)
     return replace(rated, notes=notes)

@@ -52,8 +52,11 @@ def test_every_form_gives_the_same_ratings(rated, content):
     assert triples(rated(content)) == TRIPLES
 
 
-def test_a_wide_table_of_names(rated):
-    found = rated("Film,Ana,Ben\nUp,5,\nHeat,0,4\nJaws,,3\n")
+@pytest.mark.parametrize(
+    "content", ["Film,Ana,Ben\nUp,5,\nHeat,0,4\nJaws,,3\n", "Ana,Ben,Film\n5,,Up\n0,4,Heat\n,3,Jaws\n"]
+)
+def test_a_wide_table_of_names(rated, content):
+    found = rated(content)
     assert triples(found) == [("Ana", "Heat", 0), ("Ana", "Up", 5), ("Ben", "Heat", 4), ("Ben", "Jaws", 3)]
 
 

@@ -57,8 +57,9 @@ def test_too_large_an_alpha_diverges_and_too_small_a_one_is_told():
     assert fix_of(end_of(LAB, "simultaneous", alpha=1e-6)) == {"solver": "cg"}
 
 
-def test_genres_emerge_and_similar_items_share_one():
-    got = result_of(LAB, "genres")
+@pytest.mark.parametrize("seed", [0, 1])
+def test_genres_emerge_and_similar_items_share_one(seed):
+    got = whole(LAB, request_of(LAB, "genres") | {"seed": seed})["result"]
     X, often = np.array(got["x"]), np.array(got["model"]["counts"]) >= 10
     planted = np.arange(len(X)) % 3
     centres = np.array([X[planted == genre].mean(axis=0) for genre in range(3)])

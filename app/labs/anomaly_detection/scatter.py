@@ -98,11 +98,10 @@ class Scatter:
             return []
         cells = self.plane.grid(96)
         distances = self._distances(self.detector.log_density(self.plane.lift(cells.points)))
+        shade = cells.shaped(to_bytes(np.exp(-(distances**2) / 7)))
         rings = self.grid.contours(self.distances, (1, 2, 3))
         return [
-            self.plane.field(
-                "shade", z=cells.shaped(to_bytes(np.exp(-(distances**2) / 7))), colors="sequential", opacity=0.4
-            ),
+            self.plane.field("shade", z=np.full_like(shade, 255), strength=shade, colors="sequential", opacity=0.4),
             Line(x=rings["x"], y=rings["y"], color=0, width=1, opacity=0.6),
             Line(id="threshold", color="model", name="p(x) = ε"),
         ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from algorithms.features import Scaling
-from algorithms.pca import covariance, pca, power_iteration, project, reconstruct, smallest_k
+from algorithms.pca import covariance, pca, power_iteration, project, projection_error, reconstruct, smallest_k
 from app.datasets.dataset import Dataset, Rows
 from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Shown
 from app.engine.listing import Listing
@@ -80,6 +80,7 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
             Listing(pca, {"covariance": "covariance(X)", "svd": "linalg.svd" if wide else "linalg.eigh"}),
             Listing(covariance, {"covariance": "return"}),
             *[Listing(power_iteration, {"turn": "Sigma @ u | linalg.norm"})] * self.reduction.by_hand,
+            *[Listing(projection_error, {"hand": "lost ="})] * self.reduction.by_hand,
             Listing(project, {"project": "return"}),
             Listing(reconstruct, {"reconstruct": "return"}),
             Listing(smallest_k),
@@ -87,7 +88,7 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
 
     def show(self, state: Stage, step: int, resolution: int) -> Shown:
         reduction = self.reduction
-        error = reduction.error(state.k) if state.u is None else float(reduction.line_error(state.u[None])[0])
+        error = reduction.error(state.k) if state.u is None else projection_error(reduction.X, state.u[:, None])
         whole = reduction.error(0)
         numbers: dict[str, Any] = {
             "k": state.k,
