@@ -159,4 +159,4 @@ def test_refusals_name_the_field_before_any_streaming(request_, field):
 @pytest.mark.parametrize("row", [["Zed", "Steel Pursuit"], ["Ana", 1], ["Ana"]])
 def test_only_a_known_user_and_item_can_be_asked_about(row):
     with pytest.raises(Refusal, match="predict"):
-        prepared(LAB, {}).experiment.data.check_examples([row], "predict")
+        prepared(LAB, {"predict": [row]})
