@@ -2,8 +2,12 @@
 
 import os
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
+from importlib import import_module
 from importlib.metadata import version
+from threading import Timer
 
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
@@ -24,6 +28,20 @@ def one_blas_thread() -> None:
     threadpool_limits(1)
 
 
+def warm_up() -> None:
+    """Load in the background what the first learner would otherwise wait for."""
+    import_module("scipy.optimize")
+    for lab in all_labs().values():
+        lab.request.model_rebuild()
+
+
+@asynccontextmanager
+async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+    (warming := Timer(0.3, warm_up)).start()
+    yield
+    warming.cancel()
+
+
 def create_app() -> FastAPI:
     one_blas_thread()
     # A computing thread otherwise keeps the event loop waiting 5 ms at every turn.
@@ -34,6 +52,7 @@ def create_app() -> FastAPI:
         title="mlscope",
         version=version("mlscope"),
         description="Run the algorithms of Andrew Ng's Machine Learning course and get every state as JSON.",
+        lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
         static_url="/swagger",

@@ -113,7 +113,7 @@ def figures():
         began = perf_counter()
         with serving(store, workers=2) as (url, process):
             yield "Start to healthy", duration(perf_counter() - began), "1.5 s"
-            sleep(1)
+            sleep(4)
             idle = max(worker.memory_info().rss for worker in workers_of(process))
             yield "Memory of an idle worker", f"{idle / 1e6:.0f} MB", "150 MB"
             warm(url)

@@ -1,7 +1,6 @@
 // Starting a comparison: pinning the run, or sweeping a setting.
 
 import { MOST_OTHERS } from "../extras/comparison.js";
-import { free } from "../lab/controls.js";
 import { button, fill, h, options } from "../lab/dom.js";
 import { setExtras } from "../lab/extras.js";
 import { listText, parseList } from "../lab/format.js";
@@ -38,7 +37,7 @@ export function open(session) {
   const numeric = Object.keys(properties).filter(
     (name) => ["number", "integer"].includes(plainSchema(properties[name]).type) && applies(name),
   );
-  const names = [...numeric, "seed"].filter((name) => free(session, name));
+  const names = [...numeric, "seed"].filter((name) => session.allows(name));
   const values = h("input", { type: "text", size: 28 });
   const suggest = () =>
     (values.value = listText(param.value === sweep?.param ? sweep.values : suggestions(properties[param.value])));

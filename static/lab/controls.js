@@ -26,21 +26,6 @@ export function settingText(lab, name, value) {
   return `${schema.symbol ?? schema.title} = ${words.length > 28 ? `${words.slice(0, 27)}…` : words}`;
 }
 
-/**
- * Whether a teacher's link hides or locks a control.
- * @param {Session} session
- * @param {"hide" | "lock"} how
- * @param {string} name
- */
-export const restricted = (session, how, name) =>
-  Array.isArray(session.extras[how]) && session.extras[how].includes(name);
-
-/**
- * @param {Session} session
- * @param {string} name
- */
-export const free = (session, name) => !restricted(session, "hide", name) && !restricted(session, "lock", name);
-
 /** @param {Session} session */
 export function buildControls(session) {
   const inputs = Object.entries(session.lab.params.properties)
@@ -79,17 +64,17 @@ export function buildControls(session) {
     for (const { name, control, element, show } of inputs) {
       const conditions = Object.entries(control.when ?? {});
       const applies = conditions.every(([other, allowed]) => allowed.includes(values[other] ?? chosen[other]));
-      element.hidden = !applies || restricted(session, "hide", name);
+      element.hidden = !applies || session.restricts("hide", name);
       const frozen = session.continuing && !control.live && name !== "iterations";
-      element.toggleAttribute("disabled", frozen || restricted(session, "lock", name));
+      element.toggleAttribute("disabled", frozen || session.restricts("lock", name));
       element.classList.toggle("invalid", session.problem?.field[1] === name);
       // The lab may have overruled a setting, as placed centroids do K.
       const overruled = session.run?.request === session.request && !session.request.changes && values[name] !== null;
       show(overruled ? (chosen[name] ?? values[name]) : values[name], chosen[name]);
     }
     seed.show(session.request.seed ?? 0);
-    seed.element.hidden = restricted(session, "hide", "seed");
-    seed.element.toggleAttribute("disabled", session.continuing || restricted(session, "lock", "seed"));
+    seed.element.hidden = session.restricts("hide", "seed");
+    seed.element.toggleAttribute("disabled", session.continuing || session.restricts("lock", "seed"));
     for (const group of GROUPS) {
       byId(`group-${group}`).hidden = ![...byId(`group-${group}`).children]
         .slice(1)
@@ -123,7 +108,7 @@ function removables(session) {
     const remove = () => session.load({ ...request, changes: others.length ? others : undefined }, { then: "stay" });
     return chip(`From step ${format(change.step)}: ${settings.join(", ")}`, remove);
   });
-  const placed = Object.keys(request.params).filter((name) => session.control(name).hidden && free(session, name));
+  const placed = Object.keys(request.params).filter((name) => session.control(name).hidden && session.allows(name));
   const reset = (/** @type {string} */ name) => session.set({ [name]: lab.params.properties[name].default });
   return [...changes, ...placed.map((name) => chip(lab.params.properties[name].title, () => reset(name)))];
 }

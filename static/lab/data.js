@@ -1,7 +1,6 @@
 // Choosing the data: a built-in set, an upload, or a file dropped or pasted on the page.
 
 import { download, post } from "./api.js";
-import { restricted } from "./controls.js";
 import { button, byId, fill, h, options } from "./dom.js";
 import { format } from "./format.js";
 import { inputFor } from "./inputs.js";
@@ -99,8 +98,8 @@ export function buildDataPanel(session) {
     const counted = sizes.length > (synthetic ? 1 : 0) ? `${sizes.join(", ")} rows` : "";
     count.textContent = [synthetic && "Synthetic data", counted].filter(Boolean).join(": ");
     if (save) save.hidden = !described;
-    source.hidden = restricted(session, "hide", "data");
-    source.disabled = restricted(session, "lock", "data");
+    source.hidden = session.restricts("hide", "data");
+    source.disabled = session.restricts("lock", "data");
     showSliders();
   }
   for (const event of ["request", "run"]) session.on(event, show);

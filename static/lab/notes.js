@@ -1,6 +1,5 @@
 // What the run has to say, and what went wrong.
 
-import { free } from "./controls.js";
 import { button, byId, fill, h } from "./dom.js";
 import { format } from "./format.js";
 
@@ -24,7 +23,7 @@ export function connectNotes(session) {
  * @param {Note} note
  */
 function noteElement(session, { text, level, fix, label }) {
-  const allowed = fix && Object.keys(fix).every((name) => free(session, name));
+  const allowed = fix && Object.keys(fix).every((name) => session.allows(name));
   const mend = allowed && button(label ?? "Fix it", () => session.set(fix, { then: "play" }), { class: "fix" });
   return h("p", { class: `note ${level}` }, h("span", {}, text), mend);
 }

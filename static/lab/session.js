@@ -68,6 +68,28 @@ export class Session extends EventTarget {
   }
 
   /**
+   * Whether a teacher's link hides or locks a control.
+   * @param {"hide" | "lock"} how
+   * @param {string} name
+   */
+  restricts(how, name) {
+    return Array.isArray(this.extras[how]) && this.extras[how].includes(name);
+  }
+
+  /** @param {string} name */
+  allows(name) {
+    return !this.restricts("hide", name) && !this.restricts("lock", name);
+  }
+
+  /**
+   * A view of a lab's own may try to set what the teacher has fixed.
+   * @param {Json} patch
+   */
+  #forbids(patch) {
+    return Object.keys(patch).some((name) => !this.allows(name) && patch[name] !== this.params[name]);
+  }
+
+  /**
    * @param {string} type
    * @param {() => void} listener
    */
@@ -86,6 +108,7 @@ export class Session extends EventTarget {
    * @param {How} [how]
    */
   set(patch, how = {}) {
+    if (this.#forbids(patch)) return;
     const names = Object.keys(patch);
     const midRun = this.continuing || (this.lab.endless && this.player.step > 0);
     if (midRun && !how.then && names.every((name) => this.control(name).live)) return this.continueWith(patch, how);
@@ -108,6 +131,7 @@ export class Session extends EventTarget {
    * @param {How} [how]
    */
   continueWith(patch, how = {}) {
+    if (this.#forbids(patch)) return;
     const { step } = this.player;
     const before = this.#beforeDrag ?? this.request;
     const earlier = (before.changes ?? []).filter((change) => change.step < step);

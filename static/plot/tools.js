@@ -1,6 +1,5 @@
 // A plot's toolbar, and passing the pointer or the keyboard's cursor to the chosen tool.
 
-import { free } from "../lab/controls.js";
 import { button, fill, h } from "../lab/dom.js";
 import { gestureTool } from "./gestures.js";
 import { Sketcher } from "./sketch.js";
@@ -63,9 +62,9 @@ export class Tools {
     const { session } = this;
     this.#spec = spec;
     const own = session.run?.start?.views.includes(spec) && !("replay" in document.body.dataset);
-    const gestures = own ? spec.gestures.filter((/** @type {Json} */ { param }) => free(session, param)) : [];
+    const gestures = own ? spec.gestures.filter((/** @type {Json} */ { param }) => session.allows(param)) : [];
     const sketching =
-      own && spec.sketch ? this.sketcher.tools().filter(({ label }) => label !== "Draw" || free(session, "data")) : [];
+      own && spec.sketch ? this.sketcher.tools().filter(({ label }) => label !== "Draw" || session.allows("data")) : [];
     this.#all = [
       ...gestures.map((/** @type {Json} */ gesture) => gestureTool(gesture, session, this.canvas)),
       ...sketching,

@@ -1,6 +1,5 @@
 // A small network with every number on it: z and a on the way forward, δ on the way back, then the gradients.
 
-import { restricted } from "../lab/controls.js";
 import { fill, h, options } from "../lab/dom.js";
 import { Sheet } from "../plot/sheet.js";
 import { Flow, placeOf, pointOn } from "./backpropagation-paint.js";
@@ -60,7 +59,7 @@ export function create(element, session, toolbar) {
       [declared, frame] = [spec.options, undefined];
       const choices = declared.weights.map((/** @type {Json} */ { place, name }) => [String(place), name]);
       fill(menu, ...options(choices, String(declared.watched)));
-      menu.disabled = "replay" in document.body.dataset || restricted(session, "lock", "watch");
+      menu.disabled = "replay" in document.body.dataset || session.restricts("lock", "watch");
       sheet.describe(`A network with layers of ${declared.sizes.join(", ")} units. The Matrices tab has its numbers.`);
     },
     draw(scene) {

@@ -1,6 +1,5 @@
 // Error analysis: the validation mails that the filter gets wrong, grouped by what they share.
 
-import { restricted } from "../lab/controls.js";
 import { button, fill, h } from "../lab/dom.js";
 import { format } from "../lab/format.js";
 import { rowsOf } from "../lab/typed.js";
@@ -35,7 +34,7 @@ export function create(element, session) {
    */
   function switchFor(label, fix, attributes = {}) {
     const [name] = Object.keys(fix);
-    const disabled = restricted(session, "lock", name) || restricted(session, "hide", name);
+    const disabled = session.restricts("lock", name) || session.restricts("hide", name);
     const act = () => (
       session.load({ ...session.request, params: paramsWith(fix), changes: undefined }, { time: Infinity }),
       list.focus()

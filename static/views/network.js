@@ -1,6 +1,5 @@
 // The network's diagram: add and remove units, switch inputs, look inside a unit, and type over a weight.
 
-import { restricted } from "../lab/controls.js";
 import { addStyles, button, fill, h, say } from "../lab/dom.js";
 import { format } from "../lab/format.js";
 import { Sheet } from "../plot/sheet.js";
@@ -127,11 +126,7 @@ class NetworkView {
   /** @param {string} name */
   #may(name) {
     const { session } = this;
-    return !(
-      "replay" in document.body.dataset ||
-      restricted(session, "lock", name) ||
-      restricted(session, "hide", name)
-    );
+    return !("replay" in document.body.dataset || session.restricts("lock", name) || session.restricts("hide", name));
   }
 
   /**

@@ -1,6 +1,5 @@
 // A photo with layers and labels on it, and below it a close-up of one part with layers of its own.
 
-import { restricted } from "../lab/controls.js";
 import { button, fill, h } from "../lab/dom.js";
 import { color, font, textScale } from "../plot/colors.js";
 import { atFrame, paint } from "../plot/marks.js";
@@ -169,7 +168,7 @@ function probing(sheet, session, toolbar, space) {
   return {
     /** @param {string | undefined} name */
     offer(name = "") {
-      const fixed = restricted(session, "lock", name) || restricted(session, "hide", name);
+      const fixed = session.restricts("lock", name) || session.restricts("hide", name);
       param = fixed || "replay" in document.body.dataset ? "" : name;
       const on = Boolean(session.params[param]);
       toggle.setAttribute("aria-pressed", String(on));

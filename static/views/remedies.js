@@ -1,6 +1,5 @@
 // The six remedies as buttons. Pressing one runs the curves again with it; pressing it again takes it back.
 
-import { restricted } from "../lab/controls.js";
 import { addStyles, fill, h, say } from "../lab/dom.js";
 import { atFrame } from "../plot/marks.js";
 
@@ -31,7 +30,7 @@ export function create(element, session) {
       if (params) session.set({ remedy: pressed ? null : id }, { then: "play" });
       else say(status, (objection = text));
     }
-    const disabled = restricted(session, "lock", "remedy") || "replay" in document.body.dataset;
+    const disabled = session.restricts("lock", "remedy") || "replay" in document.body.dataset;
     const state = { "aria-pressed": String(pressed), class: !params && "unsupported", disabled };
     const change = h("small", {}, params ? text : "not here: why?");
     return h("button", { type: "button", "data-remedy": id, title: text, onclick, ...state }, title, change);

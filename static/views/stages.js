@@ -1,6 +1,5 @@
 // The stages of a user's own pipeline and their accuracies, as a form.
 
-import { restricted } from "../lab/controls.js";
 import { addStyles, button, fill, h } from "../lab/dom.js";
 import { parseNumber } from "../lab/format.js";
 
@@ -66,7 +65,7 @@ export function create(element, session, toolbar) {
     boxes.forEach((box, i) => {
       if (box.defaultValue !== values[i]) box.value = box.defaultValue = values[i];
     });
-    form.disabled = "replay" in document.body.dataset || restricted(session, "lock", "stages");
+    form.disabled = "replay" in document.body.dataset || session.restricts("lock", "stages");
     add.disabled = form.disabled || stages.length >= most;
   }
 
