@@ -2,8 +2,8 @@
 
 uv run --with scikit-image python -m scripts.train_ocr
 
-scikit-image is only needed for its photos. None of those used here ships with mlscope, and neither the test fonts nor
-the built-in photos are ever opened, so the accuracy that the benchmark measures is on things never seen or tuned on.
+scikit-image is only needed for its free photos. None of those used here ships with mlscope, and neither the test fonts
+nor the built-in photos are ever opened, so the benchmark measures on things never seen or tuned on.
 """
 
 import io
@@ -25,7 +25,7 @@ from app.datasets.glyphs import fonts
 from app.datasets.signs import SIZE, backdrop, photographed, random_scene, with_signs
 from app.labs.kit.reader import NETWORKS, WEIGHTS, pipeline
 
-TRAINING_PHOTOS = ["brick.png", "camera.png", "coins.png", "grass.png", "gravel.png", "ihc.png", "motorcycle_left.png"]
+TRAINING_PHOTOS = ["brick.png", "camera.png", "coins.png", "grass.png", "gravel.png", "ihc.png", "retina.jpg"]
 TUNING_PHOTOS = ["astronaut.png", "clock_motion.png", "hubble_deep_field.jpg"]
 SCENES = 1200
 NOTHING = len(ocr.ALPHABET)
@@ -132,14 +132,12 @@ def boxes_to_learn_from(image, truth, detector, random):
 def splitter_examples(image, box, line, random):
     patches = ocr.along(ocr.cut_out(image, box), ocr.SPLIT_WIDTH)
     start, stop = ((line.spans - box.left) * ocr.CAPITAL / box.height).T
-    away = abs(np.arange(len(patches))[:, None] - (start + stop) / 2)
-    gap = (away > np.maximum((stop - start) / 2 - 0.75, 1.5)).all(axis=1)
-    gap |= (abs(np.arange(len(patches))[:, None] - (start[1:] + stop[:-1]) / 2) <= 1).any(axis=1)
-    tight = (start[1:] + stop[:-1])[
-        start[1:] - stop[:-1] < 0.5
-    ] / 2  # pairs such as T and A, with no clear column between
-    chosen = random.random(len(patches)) < 0.2
-    chosen |= (abs(np.arange(len(patches))[:, None] - tight) < 3).any(axis=1)
+    columns, between = np.arange(len(patches))[:, None], (start[1:] + stop[:-1]) / 2
+    gap = (abs(columns - (start + stop) / 2) > np.maximum((stop - start) / 2 - 0.75, 1.5)).all(axis=1)
+    gap |= (abs(columns - between) <= 1).any(axis=1)
+    # Pairs such as T and A, with no clear column between them, are rare and hard, so all of them are kept.
+    tight = between[start[1:] - stop[:-1] < 0.5]
+    chosen = (random.random(len(patches)) < 0.2) | (abs(columns - tight) < 3).any(axis=1)
     return standardised(patches[chosen]), gap[chosen, None]
 
 

@@ -1,7 +1,7 @@
 """Synthetic scenes: signs painted on a photo, so that the place of every character is known."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -35,17 +35,16 @@ LIGHT = [(246, 246, 240), (250, 208, 50), (238, 226, 196), (208, 228, 240)]
 
 @dataclass(frozen=True)
 class Scene:
-    title: str
     pixels: Array
     """Height × width × 3 bytes."""
     image: Matrix
     """The same in grey, from 0 to 1: all that the pipeline sees."""
     truth: Sequence[Line] = ()
-    notes: Sequence[str] = field(default_factory=list)
+    notes: Sequence[str] = ()
 
     @classmethod
-    def of(cls, title: str, pixels: Array, truth: Sequence[Line] = (), notes: Sequence[str] = ()) -> "Scene":
-        return cls(title, read_only(pixels), read_only(grey(pixels)), truth, notes)
+    def of(cls, pixels: Array, truth: Sequence[Line] = (), notes: Sequence[str] = ()) -> "Scene":
+        return cls(read_only(pixels), read_only(grey(pixels)), truth, notes)
 
     @property
     def characters(self) -> int:
@@ -208,4 +207,4 @@ def random_scene(photo: Array, fonts: Sequence[Path], wear: float, random: Gener
     """Up to five signs of one or two lines, on part of a photo that is up to 3° from level."""
     signs = [[phrase(random) for _ in range(1 + (random.random() < 0.25))] for _ in range(5)]
     pixels, truth = with_signs(backdrop(photo, random), signs, fonts, random, tilt=random.uniform(-3, 3))
-    return Scene.of("Signs", photographed(pixels, wear, random), truth)
+    return Scene.of(photographed(pixels, wear, random), truth)

@@ -71,6 +71,8 @@ def test_the_wrong_distortion_does_harm():
 def test_a_high_bias_model_gains_little_even_from_real_data():
     assert gains("bias")["distortion"] < 0.01
     assert gains("bias")["real"] < gains("real")["real"] / 2
+    last = end("bias")["result"]["arms"]["real"][-1]
+    assert last["accuracy"] == pytest.approx(last["test_accuracy"], abs=0.05)
     assert fix_of(end("bias")) == {"model": "network"}
 
 

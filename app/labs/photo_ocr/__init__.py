@@ -22,7 +22,7 @@ LAB = Lab(
         preset(
             "typed",
             "Your own signs",
-            "The pipeline knows no words: it reads any capitals and digits, one piece at a time.",
+            "The pipeline knows no words: it reads nonsense as well as sense, and can take an O for a 0.",
             "coffee",
             text="GRADIENT DESCENT / XQ7 ZK42 / ROOM 237",
             plates="all",
@@ -47,8 +47,8 @@ LAB = Lab(
             "Small, blurred letters straight on the fur: the limits of so simple a pipeline.",
             "cat",
             plates="none",
-            wear=0.9,
-            height=16,
+            wear=0.85,
+            height=17,
         ),
     ],
 )

@@ -154,13 +154,14 @@ def _odds(names: Sequence[str], scores: Sequence[float]) -> Picture:
 def _sliding(stop: Stop, image: Matrix, threshold: float) -> tuple[Box, Picture]:
     scan = stop.scans[-1]
     row, column = divmod(stop.at, scan.scores.shape[1])
-    window, scores = scan.window(row, column), scan.scores[row, : column + 1]
+    window, score = scan.window(row, column), float(scan.scores[row, column])
+    scores = scan.scores[row, : column + 1] if stop.phase == "slide" else scan.scores[row]
     patch = crop(image, window, HEIGHT, WIDTH)
-    centres = (np.arange(column + 1) * scan.stride + WIDTH / 2) * scan.zoom
+    centres = (np.arange(len(scores)) * scan.stride + WIDTH / 2) * scan.zoom
     return window, {
-        **_looking(window, patch, features(patch[None]), f"which scores {scores[-1]:.2f}"),
+        **_looking(window, patch, features(patch[None]), f"which scores {score:.2f}"),
         **_scores(centres, scores, threshold, "text"),
-        **_odds(["text"], [scores[-1]]),
+        **_odds(["text"], [score]),
     }
 
 

@@ -25,7 +25,6 @@ BARE = {"most": 0.25, "all": 0, "none": 1}
 
 @dataclass(frozen=True)
 class Background:
-    title: str
     pixels: Array
     uploaded: bool
     notes: list[str]
@@ -46,14 +45,12 @@ class Backgrounds(Source[Background]):
     def load(self, spec: DataSpec | None, seed: int) -> Background:
         photo = self.photos.load(spec, seed)
         if not isinstance(spec, Upload):
-            return cache.get(
-                ("backdrop", photo.title), lambda: Background(photo.title, backdrop(photo.pixels), False, [])
-            )
+            return cache.get(("backdrop", photo.title), lambda: Background(backdrop(photo.pixels), False, []))
 
         def shrunk() -> Background:
             pixels = photo.within(LONGEST_SIDE)
             size = [] if pixels is photo.pixels else [f"The photo is shrunk to {pixels.shape[1]} × {len(pixels)}."]
-            return Background(photo.title, pixels, True, photo.notes + size)
+            return Background(pixels, True, photo.notes + size)
 
         return cache.get((spec.id, "background"), shrunk)
 
@@ -74,7 +71,7 @@ def scene_of(background: Background, params: PhotoOcrParams, seed: int) -> Scene
             raise Refusal("params.text", "The signs can only hold the letters A to Z and the digits. Type some.")
         notes += [f"Only A to Z and the digits can be painted, so {' '.join(others)} is left out."] if others else []
     elif background.uploaded:
-        return Scene.of(background.title, background.pixels, notes=notes)
+        return Scene.of(background.pixels, notes=notes)
     else:
         signs = [phrase(random) for _ in range(RANDOM_SIGNS)]
     heights = [params.height] * len(signs) if params.height else None
@@ -83,4 +80,4 @@ def scene_of(background: Background, params: PhotoOcrParams, seed: int) -> Scene
     )
     if left_out := len(signs) - len(truth):
         notes.append(f"There was no room for {counted(left_out, 'sign')}. Use fewer, or smaller letters.")
-    return Scene.of(background.title, photographed(pixels, params.wear, random), truth, notes)
+    return Scene.of(photographed(pixels, params.wear, random), truth, notes)
