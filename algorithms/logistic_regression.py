@@ -28,7 +28,7 @@ def log_loss(X: Matrix, y: Vector, lam: float | Vector = 0) -> Objective:
         z = X @ theta
         shrink = penalty * theta
         cost = (softplus(sign * z).sum() + shrink @ theta / 2) / m
-        gradient = ((sigmoid(z) - y).dot(X) + shrink) / m
+        gradient = (X.T.dot(sigmoid(z) - y) + shrink) / m
         return float(cost), gradient
 
     return objective

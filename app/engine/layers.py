@@ -66,6 +66,8 @@ class Line(Layer):
     arrow: bool = False
     fill: float = 0
     """The opacity with which each piece is filled, as a polygon."""
+    compared: str = ""
+    """Set by a frame, it says what goes across. A comparison adds the other runs' lines that say the same."""
 
 
 @dataclass(kw_only=True)

@@ -24,7 +24,7 @@ def summary(data: object, unsplit: object) -> dict[str, Any] | None:
         "classes": data.classes,
     }
     flat = len(data.features) <= 2 and all(feature.levels is None for feature in data.features)
-    if flat and sum(sizes.values()) <= MOST_EDITABLE_ROWS:
+    if flat and sum(len(rows.X) for rows in unsplit.splits.values()) <= MOST_EDITABLE_ROWS:
         described["examples"] = {
             name: {
                 "X": rows.X,

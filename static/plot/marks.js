@@ -73,7 +73,16 @@ function stillPoints(pen, layer, space) {
 }
 
 /** @type {Painter} */
-function line(pen, layer, space) {
+function line(pen, layer, space, scene) {
+  for (const other of (layer.compared && scene.others) || []) {
+    const theirs = other.frame?.picture[layer.id];
+    if (theirs?.compared !== layer.compared) continue;
+    pen.save();
+    pen.strokeStyle = color(other.tint ?? "muted");
+    pen.setLineDash(DASH);
+    line(pen, { ...layer, ...theirs, compared: "", width: 1.5 }, space, other);
+    pen.restore();
+  }
   const { x, y, group, width, arrow, fill, opacity } = layer;
   const count = Math.min(x.length, y.length);
   for (let first = 0, piece = 0; first < count; first++) {
