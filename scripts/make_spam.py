@@ -17,13 +17,24 @@ from app.datasets.mail_text import tokens_of
 Mail = tuple[frozenset[str], bool]
 FEWEST_MAILS = 30
 """Rarer words are left out, since they could single out a mail."""
+PERSONAL = """
+    adam alan anders anderson andrew anthony barrera beberg bell ben bitbitch bob brent brian chris craig dan daniel
+    dave david dijkstra duncan edificio edward elias elz eugen fahrl farquhar garrigues gary geege george gibbon
+    gibson gordon greg gregory guido hal hall harley hettinga hughes ian jack james jeremy jim joe john jones joseph
+    justin kate ken kevin kre larry lawrence lee looney lyda martin mason matthew matthias michael mike moen murphy
+    nder niall nick norte owen pablo patrick paul peter planta pudge rah richard rick rob robert rogers rohit
+    russell saou schuman scott shaw smith stephen steve technomad thomas tim tom tony turpin ville vipul welch
+    william williams
+"""
+"""The common words that are names, nicknames or parts of a sender's address, as a language model picked them out."""
 
 
 def mails(archive: str) -> list[Mail]:
     with tarfile.open(archive) as package:
         files = (file for file in package if file.name.count("/") == 3 and file.name.startswith("package/data/"))
         records = [json.load(package.extractfile(file)) for file in files if file.name.endswith(".json")]
-    return [(frozenset(tokens_of(record["text"])), record["group"].startswith("spam")) for record in records]
+    personal = set(PERSONAL.split())
+    return [(frozenset(tokens_of(record["text"]) - personal), record["group"].startswith("spam")) for record in records]
 
 
 def common(different: set[Mail]) -> tuple[list[str], set[Mail]]:

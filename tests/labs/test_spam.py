@@ -13,6 +13,7 @@ from app.datasets.builtin.declaration import FILES
 from app.datasets.mail_text import readable, stem
 from app.labs.spam.pictures import SAMPLES
 from app.labs.spam.reading import Mail, explain
+from scripts.make_spam import PERSONAL
 from tests.running import end_of, fix_of, prepared, request_of, result_of, whole
 
 SMALL = {"name": "spam-assassin", "size": 400}
@@ -47,6 +48,7 @@ def test_only_common_words_are_shipped():
     with np.load(FILES / "spam.npz") as stored:
         assert set(stored) == {"words", "bits", "spam"}
         assert np.unpackbits(stored["bits"], axis=1).sum(axis=0)[: len(stored["words"])].min() >= 30
+        assert not set(PERSONAL.split()) & set(stored["words"])
 
 
 def test_the_default_filter_is_good_and_has_learnt_its_own_corpus():
@@ -66,14 +68,24 @@ def test_the_weights_match_scikit_learn(classifier, peer):
     assert [*ours["weights"], ours["bias"]] == pytest.approx([*peer.coef_[0], *peer.intercept_], abs=3e-3)
 
 
+@cache
+def mistakes_by_seed(preset):
+    ends = [whole("spam", request_of("spam", preset) | {"seed": seed}) for seed in (1, 2)]
+    return np.array([mistakes(preset), *(end["result"]["groups"][0]["mistakes"] for end in ends)])
+
+
+@pytest.mark.parametrize("preset", ["logistic", "style", "no-stemming"])
+def test_a_close_contest_goes_either_way_with_the_seed(preset):
+    more = mistakes_by_seed(preset) - mistakes_by_seed(None)
+    assert more.min() < 0 < more.max()
+    assert np.abs(more).max() < 10
+
+
 def test_the_presets_claims():
-    assert abs(mistakes("logistic") - mistakes()) <= 3
     assert mistakes("few-words") > 3 * mistakes()
     assert result("few-words")["accuracy"] < 0.92
-    assert abs(mistakes("style") - mistakes()) <= 3
-    assert abs(mistakes("no-stemming") - mistakes()) <= 3
     rates = {group["title"]: group["mistakes"] / group["mails"] for group in result()["groups"]}
-    assert min(rates["HTML"], rates["capitals"]) > 2 * rates["all"]
+    assert rates["capitals"] > 2 * rates["all"]
 
 
 def test_the_samples_are_judged_as_their_names_say():

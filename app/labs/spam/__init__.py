@@ -38,13 +38,13 @@ LAB = Lab(
         preset(
             "style",
             "Marks of style",
-            "Mails with HTML or capitals are wrong twice as often, yet features for them hardly move the total.",
+            "Mails that shout in capitals are wrong twice as often, yet features for style hardly move the total.",
             marks=True,
         ),
         preset(
             "no-stemming",
             "Without stemming",
-            "Whole words change the validation error by a few mails, too few to tell from luck.",
+            "Whole words do worse on this split of the mails and better on another, so one run cannot decide.",
             stemming=False,
         ),
     ],
