@@ -170,3 +170,14 @@ def test_refusals_name_the_field(request_, field):
 def test_a_model_whose_parts_do_not_fit_is_refused():
     with pytest.raises(ValidationError, match="each landmark needs"):
         SvmModel.model_validate(result_of("svm")["model"] | {"beta": [1]})
+
+
+def test_a_change_during_a_search_is_refused_before_the_stream():
+    with pytest.raises(Refusal, match="during a search"):
+        prepared("svm", {"params": {"search": True}, "changes": [{"step": 3, "params": {"C": 2}}]})
+
+
+def test_the_model_holds_the_support_vectors_as_they_were_given():
+    X, y = [[0, 1], [1, 1], [1, 0], [0, 0], [0, 3]], [0, 1, 0, 1, 1]
+    result = result_of("svm", data={"X": X, "y": y}, test_share=0)
+    assert result["model"]["landmarks"] == [X[i] for i in result["support"]] != []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -70,9 +70,12 @@ class Svm(Experiment[Dataset, SvmParams, Machine]):
         return {} if self.search else {"beta": state.step.beta, "scores": state.step.scores}
 
     def resume(self, saved: Saved) -> Iterator[Machine]:
+        return self._training(within(self.params.C, **saved))
+
+    def changed(self, params: SvmParams) -> Self:
         if self.search:
             raise Refusal("changes", "Nothing can change during a search.")
-        return self._training(within(self.params.C, **saved))
+        return super().changed(params)
 
     def phase(self, state: Machine) -> Phase:
         if state.errors is None:
@@ -132,6 +135,9 @@ class Svm(Experiment[Dataset, SvmParams, Machine]):
     def model(self, state: Machine) -> SvmModel:
         (landmarks, beta), scaling = self.problem.landmarks(state), self.problem.scaling
         name, sigma, degree, offset = state.kernel
+        if name != "linear":
+            # As the user gave them they are far shorter to write: 0 and 1 where scaling makes 17 digits.
+            landmarks = self.data.train.X[state.support]
         return SvmModel(
             features=self.data.features,
             classes=self.data.classes or [],

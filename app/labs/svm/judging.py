@@ -25,7 +25,7 @@ class Judging:
         self.threshold = threshold
         self.rows = problem.splits[problem.judged]
         self.labels = problem.labels[self.rows]
-        # The page keeps a view open for as long as its id lasts, and on the training rows these should give way.
+        # The page keeps a view open for as long as its id lasts, and on the training rows this one should give way.
         self.confusion_id = "training-confusion" if problem.judged == "train" else "confusion"
         self.few = sample(len(problem.y), 150)
 
@@ -33,14 +33,13 @@ class Judging:
         return sweep_thresholds(self.labels, machine.f[self.rows])
 
     def views(self, progress: Plot) -> list[View]:
-        """The views that judge the model come first only if there are held-out rows to judge it on."""
+        """The confusion matrix comes first only if there are held-out rows to judge the model on."""
         on = f"On the {len(self.labels):,} {SPLIT_NAMES[self.problem.judged]} rows."
         roc = scores.roc_plot(note=on)
         confusion = scores.confusion_table(self.problem.data.classes or [], note=on, id=self.confusion_id)
         if self.problem.judged == "train":
-            return [progress, replace(roc, id="training-roc"), self._hinge_plot(), confusion, self._threshold_plot()]
-        top = [progress, roc] if progress.id == "grid" else [roc, progress]
-        return [*top, confusion, self._threshold_plot(), self._hinge_plot()]
+            return [progress, roc, self._hinge_plot(), confusion, self._threshold_plot()]
+        return [progress, roc, replace(self._hinge_plot(), slot="top"), confusion, self._threshold_plot()]
 
     def _hinge_plot(self) -> Plot:
         z, bend = np.linspace(-EDGE, EDGE, 25), np.array([-EDGE, 1.0, EDGE])

@@ -69,7 +69,7 @@ class Search:
         ]
         return Plot(
             id="grid",
-            title="Validation error, %",
+            title="Errors, %",
             slot="top",
             x=Axis("σ", (-0.55, columns - 0.45), ticks=_ticks(self.sigmas), hidden=self.linear),
             y=Axis("C", (-0.55, rows - 0.45), ticks=_ticks(self.Cs)),

@@ -111,7 +111,10 @@ class SvmResult(Shape):
 
 
 class SvmModel(Model):
-    """f(x) = Σ βᵢ K((x − mu) / deviation, landmarkᵢ) + bias. A linear kernel has one landmark, its weights."""
+    """f(x) = Σ βᵢ K(x, landmarkᵢ) + bias, with mu subtracted from both and both divided by deviation.
+
+    A linear kernel has one landmark, its weights, which is used as it stands.
+    """
 
     classes: list[Label] = Field(min_length=2, max_length=2)
     mu: list[float]
@@ -138,6 +141,8 @@ class SvmModel(Model):
         landmarks = np.array(self.landmarks).reshape(len(self.beta), len(self.mu))
         if len(X) * landmarks.size > MOST_PRODUCTS:
             raise Refusal("predict", f"Ask this model about {MOST_PRODUCTS // landmarks.size:,} rows at most at once.")
+        if self.kernel != "linear":
+            landmarks = (landmarks - self.mu) / self.deviation
         kernel = Kernel(self.kernel, self.sigma, self.degree, self.offset)
         return kernel_sum(kernel, landmarks, np.array(self.beta), (X - self.mu) / self.deviation) + self.bias
 
