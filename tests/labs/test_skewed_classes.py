@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 from sklearn import metrics
+from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LogisticRegression
 
 from app.errors import Refusal
@@ -93,3 +94,11 @@ def test_anyones_scores_can_be_judged():
     assert (at_four.precision, at_four.recall, at_four.roc_area) == (0.5, 1, 0.75)
     with pytest.raises(ValidationError):
         Scores(scores=[1, 2], y=[1, 1])
+
+
+def test_a_classifier_that_separates_its_training_rows_is_offered_a_penalty():
+    X, y = load_breast_cancer(return_X_y=True)
+    end = end_of("skewed-classes", data={"X": X, "y": y})
+    assert (
+        end["result"]["roc_area"] < 0.97 < result_of("skewed-classes", data={"X": X, "y": y}, **fix_of(end))["roc_area"]
+    )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from algorithms.arrays import Array
+from algorithms.learners import losses
 from algorithms.metrics import Counts, Sweep, sweep_thresholds
 from app.datasets.dataset import Dataset, Label
 from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Shown
@@ -170,9 +171,15 @@ class SkewedClasses(Experiment[Dataset, SkewedParams, State]):
         if (positives := int(counts.tp[-1])) < FEW_POSITIVES:
             text = f"With {counted(positives, 'positive')} among the validation rows, recall and F₁ are rough guesses."
             notes.append(Note(text=text))
-        if not self.scored.fit.settled:
+        if self.params.lam == 0 and self._separates():
+            text = "Every training row is right, so with no penalty the scores crowd at 0 and 1 and rank badly."
+            notes.append(Note(text=text, level="warning", fix={"lambda": 1}, label="Use λ = 1"))
+        elif not self.scored.fit.settled:
             notes.append(cut_short("the classifier", self.params.lam))
         return notes
+
+    def _separates(self) -> bool:
+        return not losses(self.scored.fit, self.inputs.train, self.data.train.labels).any()
 
     def recipe(self, outcome: Outcome[State]) -> Recipe:
         preparing, inputs = self.inputs.recipe()

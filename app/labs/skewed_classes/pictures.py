@@ -12,7 +12,7 @@ from app.engine.experiment import Picture
 from app.engine.layers import Bars, Color, Layer, Line, Points, Rule, Text
 from app.engine.views import Axis, Gesture, Plot, Table, View
 from app.labs.kit import scores
-from app.labs.kit.drawing import padded, sample, to_bytes
+from app.labs.kit.drawing import padded, sample
 from app.labs.kit.judging import Inputs, validation_of
 from app.labs.kit.plane import Plane
 from app.labs.kit.words import counted, number, superscript
@@ -82,6 +82,8 @@ class Pictures:
         self.plane = Plane(replace(self.data, train=self.rows.take(drawn), validation=None, test=None))
         self.grid = self.plane.grid(CELLS if scored.fit.learner.terms < 300 else CELLS // 2)
         self.field = scored.fit.z(inputs(self.plane.lift(self.grid.points)))[:, 0]
+        self.chances = self.grid.shaped(sigmoid(self.field))
+        self.baselines = [_measures(scored.sweep.counts.take(end)) for end in (0, -1)]
 
     def views(self) -> list[View]:
         sweep, (no, yes) = self.scored.sweep, self.names
@@ -99,16 +101,20 @@ class Pictures:
 
     def _scores_plot(self) -> Threshold:
         width, (no, yes) = 0.9 * (self.high - self.low) / BINS, self.names
+        kept = self._place(self.scored.kept)
         powers = [10**power for power in range(7)]
         ticks = [(side * float(np.log1p(n)), number(n)) for side in (-1, 1) for n in powers]
         corners = [0.88 * self.top, 0.92 * self.bottom]
+        # The upright lines stop short of the counts in the corners, which they would strike through.
+        clear = 0.035 * (self.top - self.bottom)
+        upright = [corners[0] - clear, corners[1] + clear]
         layers: list[Layer] = [
             Bars(at=self.centres, size=self.bars[1], width=width, color=1, name=yes),
             Bars(at=self.centres, size=-self.bars[0], width=width, color=0, name=no),
             Bars(id="unflagged", size=[self.top - self.bottom], base=self.bottom, color="paper", opacity=0.55),
             Rule(y=0, dash=False, color="muted"),
-            Rule(x=self._place(self.scored.kept), color="muted", name="threshold to keep"),
-            Rule(id="cut", dash=False, width=2.5, color="model"),
+            Line(x=[kept] * 2, y=upright, width=1, dash=True, color="muted", name="threshold to keep"),
+            Line(id="cut", y=upright, width=2.5, color="model"),
             Points(id="handle", y=[0], size=7, color="model", outline="paper"),
             Text(id="left", x=[self.low] * 2, y=corners, size=14, align="left", shift=(8, 0)),
             Text(id="right", x=[self.high] * 2, y=corners, size=14, align="right", shift=(-8, 0)),
@@ -149,18 +155,17 @@ class Pictures:
         return min(max(float(logit(threshold)), self.low), self.high)
 
     def at(self, threshold: float, counts: Counts) -> Picture:
-        cut, every = self._place(threshold), self.scored.sweep.counts
-        compared = [_measures(one) for one in (every.take(0), every.take(-1), counts)]
+        cut, compared = self._place(threshold), [*self.baselines, _measures(counts)]
         return {
             **scores.confusion_picture(scores.as_confusion(counts)),
             **scores.threshold_picture(counts),
             "unflagged": {"at": [(self.low + cut) / 2], "width": cut - self.low},
-            "cut": {"x": cut},
+            "cut": {"x": [cut, cut]},
             "cut-small": {"x": cut},
             "handle": {"x": [cut]},
             "left": {"text": [f"{counts.fn:,} missed", f"{counts.tn:,} cleared"]},
             "right": {"text": [f"{counts.tp:,} caught", counted(int(counts.fp), "false alarm")]},
-            "answers": {"z": self.grid.shaped(to_bytes(sigmoid(self.field) >= threshold))},
+            "answers": {"z": (self.chances >= threshold) * np.uint8(255)},
             "boundary": self.grid.contours(self.field, [float(logit(threshold))] if 0 < threshold <= 1 else []),
             "baselines": {"cells": list(zip(*compared, strict=True)), "marked": [[-1, 2]]},
         }
