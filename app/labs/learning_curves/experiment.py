@@ -17,7 +17,15 @@ from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import View
 from app.errors import Refusal
-from app.labs.kit.judging import FittedModel, cut_short, error_latex, error_text, three_ways, too_wide
+from app.labs.kit.judging import (
+    MOST_REGRESSION_TERMS,
+    FittedModel,
+    cut_short,
+    error_latex,
+    error_text,
+    three_ways,
+    too_wide,
+)
 from app.labs.kit.words import counted
 from app.labs.learning_curves.pictures import Pictures, State
 from app.labs.learning_curves.reading import Reading, growing, read, usual_target
@@ -59,15 +67,18 @@ class LearningCurves(Experiment[RenewableDataset, LearningParams, State]):
         rows = sum(len(split.X) for split in data.splits.values())
         held = (0 if data.validation else params.validation_share) + (0 if data.test else params.test_share)
         data = replace(data, train=data.train.take(slice(ceil((1 - held) * len(data.train.X)))))
-        total = 40e6 + 16 * rows * len(data.columns)
+        kept, working = 40e6 + 16 * rows * len(data.columns), 0
         for one in [params, remedied(data, params)] if params.remedy else [params]:
             m, n = max(one.last_size(data), len(data.train.X)), one.used_features(data)
             if reason := too_wide(data, m, n, one.degree):
                 raise Refusal("params.degree" if one.degree > 1 else "data", reason)
             terms = term_count(n, one.degree) + 2
             m += rows - len(data.train.X)
-            total += 8 * (m * (4 * terms + 3 * len(data.columns)) + 2 * one.repeats_for(data) * (m + terms) * terms)
-        return total
+            kept += 8 * m * (terms + 2 * len(data.columns))
+            # The curves with and without a remedy are grown one after the other.
+            repeats = 2 * one.repeats_for(data) * (m + min(terms, MOST_REGRESSION_TERMS)) * terms
+            working = max(working, 8 * (m * (3 * terms + len(data.columns)) + repeats))
+        return kept + working
 
     def states(self) -> Iterator[State | None]:
         before = None
