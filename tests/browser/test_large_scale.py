@@ -14,14 +14,14 @@ def test_the_race_has_three_paths_a_start_to_click_and_a_fix_for_wandering(lab):
 
 
 def test_a_click_changes_the_visitors_taste_from_the_shown_step(lab):
-    before = lab.open("online-learning").preset("steady").go_to(80).frame["state"]
+    before = lab.open("online-learning").preset("steady").go_to(40).frame["state"]
     assert lab.result["recent_frozen_accuracy"] > 0.9
     lab.click("stream", 0.5, 0.75)
     (change,) = lab.request["changes"]
-    assert change["step"] == 80
+    assert change["step"] == 40
     assert change["params"]["taste_at"][1] < 20
     assert lab.result["recent_accuracy"] > 0.87 > 0.75 > lab.result["recent_frozen_accuracy"]
-    assert lab.go_to(80).frame["state"] == before
+    assert lab.go_to(40).frame["state"] == before
 
 
 def test_map_reduce_steps_through_its_phases_and_shards_do_not_change_the_answer(lab):

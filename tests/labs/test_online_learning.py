@@ -56,8 +56,8 @@ def test_under_a_steady_taste_the_frozen_model_does_as_well():
 
 def test_after_a_jump_only_a_constant_rate_recovers():
     series = preset("jump")["series"]
-    assert min(series["accuracy"][100:130]) < series["accuracy"][99] - 0.08
-    assert series["accuracy"][-1] > 0.9 > 0.75 > max(series["frozen_accuracy"][120:])
+    assert min(series["accuracy"][50:65]) < series["accuracy"][49] - 0.08
+    assert series["accuracy"][-1] > 0.9 > 0.75 > max(series["frozen_accuracy"][60:])
     assert preset("decaying")["result"]["recent_accuracy"] < 0.85
     assert fix_of(preset("decaying")) == {"decay": False}
 
@@ -65,7 +65,7 @@ def test_after_a_jump_only_a_constant_rate_recovers():
 def test_a_large_rate_never_rests():
     def jitter(name):
         thetas = np.array([m["state"]["theta"] for m in stream(LAB, request_of(LAB, name)) if m["type"] == "frame"])
-        return (thetas[100:, 0] / thetas[100:, 2]).std()
+        return (thetas[50:, 0] / thetas[50:, 2]).std()
 
     assert jitter("jumpy") > 2 * jitter("steady")
     assert fix_of(preset("jumpy"))["alpha"] < 1
@@ -97,3 +97,11 @@ def test_rows_sorted_by_class_get_a_warning():
 def test_too_many_visitors_are_refused():
     with pytest.raises(Refusal, match="MLSCOPE_MAX_ROWS"):
         end_of(None, {"name": "visitors", "size": 10**9})
+
+
+def test_the_drawn_boundary_is_where_the_chance_is_a_half():
+    experiment = running.prepared(LAB, {}).experiment
+    boundaries, theta = experiment.pictures.boundaries, np.array([0.3, 1.0, -2.0])
+    ends = np.column_stack(list(boundaries.line(theta).values()))
+    assert experiment.design.apply(ends) @ theta == pytest.approx([0, 0], abs=1e-12)
+    assert not len(boundaries.line(np.zeros(3))["x"])

@@ -18,7 +18,7 @@ LAB = Lab(
     actions={"png": Action(indexed_png, Recolouring, Download)},
     metric="distortion",
     pace=4,
-    max_frames=24,
+    max_frames=16,
     presets=[
         preset(
             "greys",

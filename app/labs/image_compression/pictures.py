@@ -14,7 +14,7 @@ from app.engine.views import Axis, Custom, Plot, Surface, Table, View
 from app.labs.kit.drawing import padded, polylines, sample
 from app.labs.kit.words import counted, number, percent
 
-PREVIEW_SIDE = 400
+PREVIEW_SIDE = 320
 DRAWN_PIXELS = 1500
 TRAIL_POINTS = 600
 """Trails are drawn through about this many points in all."""

@@ -1,5 +1,6 @@
 """Linear or logistic regression, whichever suits the target, for labs that are about how the minimum is found."""
 
+from itertools import pairwise
 from math import log
 from typing import Annotated, Any, Literal
 
@@ -153,16 +154,23 @@ def design_code(data: Dataset, scale: bool) -> str:
 
 
 class Boundaries:
-    """The line on a `Plane` where θᵀx = 0. θᵀx is linear, so a coarse grid finds it exactly."""
+    """The line on a `Plane` where θᵀx = 0. θᵀx is linear, so the four corners find it exactly."""
 
     def __init__(self, plane: Plane, design: Design, cells: int = 2) -> None:
         self.grid = plane.grid(cells)
         self.cells = design.apply(plane.lift(self.grid.points))
-        self._corners = self.grid._replace(x=np.array(plane.x), y=np.array(plane.y))
-        self._at_corners = design.apply(plane.lift(self._corners.points))
+        (left, right), (bottom, top) = plane.x, plane.y
+        self._corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]])
+        self._at_corners = design.apply(plane.lift(self._corners))
 
     def line(self, theta: Vector) -> dict[str, Array]:
-        return self._corners.contours(self._at_corners @ theta, [0])
+        ends = [
+            start + (end - start) * (a / (a - b))
+            for (start, a), (end, b) in pairwise(zip(self._corners, (self._at_corners @ theta).tolist(), strict=True))
+            if (a > 0) != (b > 0)
+        ]
+        x, y = np.array(ends).reshape(-1, 2).T
+        return {"x": x, "y": y}
 
 
 class ModelPicture:

@@ -9,7 +9,7 @@ from app.datasets.spec import BuiltIn, DataSpec
 from app.datasets.tables import Tables
 from app.errors import Refusal
 
-SIZE, NOISE = 500_000, 1.0
+SIZE, NOISE = 200_000, 1.0
 MOST_ROWS = 1_000_000_000
 SAMPLE = 5000
 TITLES = {"generated-classes": "Classes, made in shards", "generated-plane": "A plane, made in shards"}

@@ -17,8 +17,8 @@ LAB = Lab(
     result=OnlineResult,
     model=EitherModel,
     metric="accuracy",
-    pace=12,
-    max_frames=STEPS + 1,
+    pace=8,
+    max_frames=2 * STEPS + 1,
     presets=[
         preset(
             "steady",
@@ -52,6 +52,7 @@ LAB = Lab(
             "A misjudged visitor moves the boundary far, and one that was foreseen hardly at all.",
             {"name": "visitors", "size": 200},
             change="none",
+            per_step=1,
             window=40,
         ),
         preset(

@@ -24,7 +24,7 @@ from app.labs.online_learning.pictures import SHOWN, Pictures
 from app.labs.online_learning.visitors import Change, Visitors, taste
 from app.schema import Shape
 
-STEPS = 200
+STEPS = 100
 CHUNK = 1000
 """Examples between pauses."""
 C2 = 30
@@ -49,7 +49,7 @@ class OnlineParams(Params):
     )
     """The examples after which a copy of the model stops learning. Left empty, a quarter of the stream."""
     per_step: int | None = knob(None, "Examples a step", group="View", ge=1, le=10**9, slider=(1, 100), log=True)
-    """How many updates one step of the player shows. Left empty, the stream takes up to 200 steps."""
+    """How many updates one step of the player shows. Left empty, the stream takes up to 100 steps."""
     window: int = knob(150, "Averaging window", group="View", ge=1, le=5000, slider=(10, 1000), log=True)
     """How many of the latest examples the curves are measured on."""
 

@@ -19,7 +19,8 @@ LAB = Lab(
     result=StochasticResult,
     model=EitherModel,
     metric="cost",
-    pace=10,
+    pace=7,
+    max_frames=64,
     timed=True,
     presets=[
         preset(
