@@ -47,7 +47,7 @@ def against_partial_fit(sizes, activation, m, batch_size, dtype, count):
 
 def played(lab, hidden, speed):
     """From the end of the first segment, so that every epoch is computed and sent while the clock runs."""
-    lab.open("neural-network", f"{PLAYGROUND}&p.hidden={json.dumps(hidden)}&step=300").with_axes()
+    lab.open("neural-network", f"{PLAYGROUND}&p.hidden={json.dumps(hidden)}&step=140").with_axes()
     return lab.page.evaluate(WATCH, [speed, 5])
 
 
@@ -70,4 +70,4 @@ def figures():
                 f"{aim} epochs/s",
             )
         for name, hidden in {"six layers of eight": [8] * 6, "six layers of twelve": [12] * 6}.items():
-            yield f"Playback of {name} at 2×", f"{played(lab, hidden, 2)['frames']:.0f} frames/s", "60 frames/s"
+            yield f"Playback of {name} at 2.5×", f"{played(lab, hidden, 2.5)['frames']:.0f} frames/s", "60 frames/s"

@@ -15,6 +15,23 @@ const HEADER = 46;
 /** Past this many connections they are straight, which is clearer in a crowd and much quicker to paint. */
 const MOST_CURVES = 160;
 
+/**
+ * A square with a rim outside it. Two filled boxes are much quicker to rasterise than a stroked path.
+ * @param {Pen} pen
+ * @param {number} left
+ * @param {number} top
+ * @param {number} side
+ * @param {string | number} inside
+ * @param {string} rim
+ * @param {number} width of the rim
+ */
+function square(pen, left, top, side, inside, rim, width) {
+  pen.fillStyle = color(rim);
+  pen.fillRect(left - width, top - width, side + 2 * width, side + 2 * width);
+  pen.fillStyle = color(inside);
+  pen.fillRect(left, top, side, side);
+}
+
 export class Drawing {
   /**
    * @param {Json} options those of the view
@@ -108,19 +125,14 @@ export class Drawing {
     pen.fillStyle = color(off ? "muted" : "ink");
     if (input) write(pen, input.symbol, left - 5, y, "right", 12);
     if (layer === this.layers.length - 1) this.#name(pen, unit);
+    square(pen, left, top, side, "paper", picked ? "accent" : off ? "faint" : "muted", picked ? 3 : 1);
     pen.globalAlpha = off ? 0.25 : 0.85;
     this.map(pen, frame, unit, left, top, side);
-    Object.assign(pen, { strokeStyle: color(picked ? "accent" : "muted"), lineWidth: picked ? 3 : 1 });
-    pen.beginPath();
-    pen.rect(left - 0.5, top - 0.5, side + 1, side + 1);
-    pen.stroke();
     if (input) return;
+    pen.globalAlpha = 1;
     const bias = frame.state.weights[layer - 1][index][0];
-    Object.assign(pen, { fillStyle: color(Number(bias > 0)), strokeStyle: color("paper"), lineWidth: 1 });
-    pen.beginPath();
-    pen.arc(left, top + side, 1 + boldness(bias) * Math.min(size / 8, 5), 0, 2 * Math.PI);
-    pen.fill();
-    pen.stroke();
+    const half = Math.round(1 + boldness(bias) * Math.min(size / 8, 5));
+    square(pen, left - half, top + side - half, 2 * half, Number(bias > 0), "paper", 1);
   }
 
   /**

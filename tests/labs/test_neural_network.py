@@ -11,6 +11,8 @@ from app.errors import Refusal
 from tests.running import end_of, fix_of, prepared, request_of, result_of, stream, whole
 
 LAB = "neural-network"
+PLAYED_ON = 300
+"""The epochs after three seconds of play."""
 
 
 def as_array(typed):
@@ -45,7 +47,7 @@ def test_linear_units_stay_straight():
 
 @pytest.mark.parametrize("preset", ["spiral", "classes", "random"])
 def test_a_preset_is_learnt(preset):
-    assert result_of(LAB, preset)["test_accuracy"] > 0.94
+    assert result_of(LAB, preset, iterations=PLAYED_ON)["test_accuracy"] > 0.94
 
 
 def test_units_from_zero_stay_twins_until_one_is_typed_over():
@@ -68,11 +70,12 @@ def test_gradients_vanish_through_sigmoids_and_not_through_tanh():
 
 
 def test_overfitting_is_noticed_and_a_penalty_from_there_on_cures_it():
-    end = end_of(LAB, "overfit")
+    end = end_of(LAB, "overfit", iterations=PLAYED_ON)
     assert end["result"]["test_error"] > 2 * min(end["series"]["test_error"])
     assert fix_of(end)["lambda"] > 0
     cure = {"resume": end["checkpoint"], "changes": [{"step": end["step"], "params": {"lambda": 1}}]}
-    assert whole(LAB, request_of(LAB, "overfit") | cure)["result"]["test_error"] < end["result"]["test_error"] / 2
+    cured = whole(LAB, request_of(LAB, "overfit", iterations=PLAYED_ON) | cure)
+    assert cured["result"]["test_error"] < end["result"]["test_error"] / 2
 
 
 def test_l1_keeps_one_path_from_the_product_and_l2_shares_it():
@@ -82,7 +85,7 @@ def test_l1_keeps_one_path_from_the_product_and_l2_shares_it():
 
 
 def test_a_regression_predicts_in_the_units_of_its_target():
-    assert result_of(LAB, "regression")["test_error"] < 0.02
+    assert result_of(LAB, "regression", iterations=PLAYED_ON)["test_error"] < 0.02
     x = np.linspace(1000, 3000, 60)
     request = {"data": {"X": x[:, None], "y": 5e4 + 100 * x}, "params": {"test_share": 0, "iterations": 100}}
     result = whole(LAB, request | {"predict": x[:, None]})["result"]

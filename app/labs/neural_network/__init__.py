@@ -35,8 +35,8 @@ LAB = Lab(
     metric="train_error",
     takes_weights=True,
     endless=True,
-    pace=30,
-    max_frames=76,
+    pace=24,
+    max_frames=36,
     presets=[
         preset(
             "by-hand",

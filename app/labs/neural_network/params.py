@@ -85,7 +85,7 @@ class NetworkParams(Params):
     )
     """Each is [epoch, l, i, j, value]: after that epoch, Θ⁽ˡ⁾ᵢⱼ takes the value. l and i start at 1; j = 0 is bias."""
     iterations: int = knob(
-        300, "Epochs at a time", ge=0, le=MOST_ITERATIONS, slider=(10, 10_000), log=True, advanced=True
+        140, "Epochs at a time", ge=0, le=MOST_ITERATIONS, slider=(10, 10_000), log=True, advanced=True
     )
     """The epochs in one request. The page asks for more for as long as it plays. 0 evaluates the start."""
 
