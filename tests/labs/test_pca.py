@@ -82,9 +82,12 @@ def test_digits_come_into_focus_and_generalise():
     assert (len(end["result"]["projection"]), fix_of(end)["retain"]) == (400, 0.99)
 
 
-def test_every_row_is_returned_when_asked():
-    X = np.random.default_rng(0).normal(size=(3000, 8))
-    assert len(result_of("pca", data={"X": X}, every_row=True, test_share=0)["projection"]) == 3000
+def test_rows_that_are_left_out_are_counted_and_the_fix_returns_them():
+    data = {"X": np.random.default_rng(0).normal(size=(3000, 8))}
+    cut = end_of("pca", data=data, test_share=0)
+    assert (len(cut["result"]["projection"]), cut["result"]["rows_left_out"]) == (2500, 500)
+    every = end_of("pca", data=data, test_share=0, **fix_of(cut))
+    assert (len(every["result"]["projection"]), every["result"]["rows_left_out"], every["notes"]) == (3000, 0, [])
 
 
 def test_the_label_is_lost_with_the_narrow_direction_and_the_fix_brings_it_back():

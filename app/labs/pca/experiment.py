@@ -33,8 +33,9 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
     def memory(cls, data: Dataset, params: PcaParams) -> float:
         m, n = data.train.X.shape
         check_work(m if data.test else round(m * (1 - params.test_share)), n)
-        # A number in the result is a Python float in several lists, and then twenty characters.
-        returned = min(params.k or n, m, n) * (2 * n + m * params.every_row)
+        # A number in the result is a Python float in several lists, and then text. A row's lists cost two numbers.
+        k = min(params.k or n, m, n)
+        returned = 2 * k * n + (k + 2) * m * params.every_row
         return float(5 * data.nbytes + 40 * min(m, n) * n + 80 * returned)
 
     def chosen(self) -> dict[str, Any]:
@@ -153,18 +154,34 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
             retained=reduction.retained[k - 1],
             test_retained=reduction.retained_of(test.X) if test else None,
             projection_error=reduction.error(k),
-            projection=self._returned(self.data.train),
-            test_projection=self._returned(test) if test else [],
+            projection=self._projection(self.data.train),
+            test_projection=self._projection(test) if test else [],
+            rows_left_out=self._left_out,
             on_components=on_components,
             on_features=on_features,
         )
 
-    def _returned(self, rows: Rows) -> Any:
-        most = None if self.params.every_row else MOST_RETURNED // self.reduction.k
-        return self.reduction.project(rows.X[:most], self.reduction.k).tolist()
+    def _returned(self, rows: Rows) -> int:
+        """How many of these rows the result holds."""
+        return len(rows.X) if self.params.every_row else min(len(rows.X), MOST_RETURNED // self.reduction.k)
+
+    def _projection(self, rows: Rows) -> Any:
+        return self.reduction.project(rows.X[: self._returned(rows)], self.reduction.k).tolist()
+
+    @property
+    def _left_out(self) -> int:
+        return sum(len(rows.X) - self._returned(rows) for rows in (self.data.train, self.data.test) if rows)
 
     def notes(self, outcome: Outcome[Stage]) -> list[Note]:
-        return [*self._on_label(outcome.state), *self._on_requests(), *self._on_variance()]
+        return [*self._on_label(outcome.state), *self._on_requests(), *self._on_variance(), *self._on_size()]
+
+    def _on_size(self) -> Iterator[Note]:
+        if self._left_out:
+            text = (
+                "The fit used every training row, but the result lists z for only the first "
+                f"{MOST_RETURNED // self.reduction.k:,} rows of each split."
+            )
+            yield Note(text=text, fix={"every_row": True}, label="List every row")
 
     def _on_label(self, state: Stage) -> Iterator[Note]:
         if not state.scores:

@@ -36,7 +36,7 @@ class PcaParams(Params):
     """With two features: also fit x₂ to x₁ by least squares."""
     classify: bool = knob(False, "Compare classifiers", group="View")
     """With classes: train logistic regression on the k components, and on all the features."""
-    every_row: bool = knob(False, "Return every row", group="View", hidden=True)
+    every_row: bool = knob(False, "List every row in the result", group="View", advanced=True)
     """Put every row in `projection` and `test_projection`, however large that makes the result."""
 
 
@@ -66,6 +66,8 @@ class PcaResult(Shape):
     projection: list[list[float]]
     """z for each training row; for only the first rows, if that is over 20,000 numbers and `every_row` is off."""
     test_projection: list[list[float]]
+    rows_left_out: int
+    """How many rows those two leave out."""
     on_components: Accuracies | None
     """Of logistic regression on z, if `classify` is on."""
     on_features: Accuracies | None
