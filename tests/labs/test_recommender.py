@@ -160,3 +160,13 @@ def test_refusals_name_the_field_before_any_streaming(request_, field):
 def test_only_a_known_user_and_item_can_be_asked_about(row):
     with pytest.raises(Refusal, match="predict"):
         prepared(LAB, {"predict": [row]})
+
+
+def test_large_factors_are_returned_to_six_digits(monkeypatch):
+    exact = result_of(LAB)
+    monkeypatch.setattr("app.labs.recommender.experiment.MOST_EXACT", 0)
+    short = result_of(LAB)
+    for name in ("x", "theta"):
+        assert short[name] == short["model"][name] != exact[name]
+        assert np.allclose(short[name], exact[name], rtol=0, atol=5e-6)
+        assert max(len(repr(value)) for row in short[name] for value in row) <= 9

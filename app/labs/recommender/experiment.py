@@ -27,11 +27,25 @@ from app.labs.recommender.tuning import safe_alpha
 TOLERANCES = {"alternating": 1e-4, "cg": 1e-5, "lbfgs": 1e-5, "gradient_descent": 1e-5}
 MOST_STATE = 400
 """Frames hold X and Θ while they have no more numbers than this."""
+MOST_EXACT = 50_000
+"""Past this many numbers, X and Θ are returned to six digits, which halves a large answer."""
 RUNAWAY = 1e6
 CAPTIONS = {
     "users": "Users: with X held still, each θ is fitted to that user's ratings.",
     "items": "Items: with Θ held still, each x is fitted to that item's ratings.",
 }
+
+
+def listed(state: Factors) -> dict[str, Any]:
+    """X and Θ as the result and the model give them."""
+    exact = state.X.size + state.Theta.size <= MOST_EXACT
+    return {name: (A if exact else _six_digits(A)).tolist() for name, A in {"x": state.X, "theta": state.Theta}.items()}
+
+
+def _six_digits(A: Matrix) -> Matrix:
+    """Each column is rounded at the sixth digit of its largest entry."""
+    shift = 10 ** (5 - np.floor(np.log10(np.abs(A).max(axis=0) + 1e-300)))
+    return np.asarray(np.round(A * shift) / shift)
 
 
 class Recommender(Experiment[Rated, RecommenderParams, Factors]):
@@ -160,8 +174,7 @@ class Recommender(Experiment[Rated, RecommenderParams, Factors]):
             items=list(self.data.items),
             titles=list(self.data.titles),
             users=list(self.data.users),
-            x=state.X.tolist(),
-            theta=state.Theta.tolist(),
+            **listed(state),
             means=predictor.mu.tolist(),
             offsets=predictor.b.tolist(),
             scale=predictor.scale,
@@ -180,8 +193,7 @@ class Recommender(Experiment[Rated, RecommenderParams, Factors]):
             rmse=measures["rmse"],
             test_rmse=measures.get("test_rmse"),
             baseline_rmse=problem.baseline(problem.test) if problem.test else None,
-            x=state.X.tolist(),
-            theta=state.Theta.tolist(),
+            **listed(state),
             means=problem.mu.tolist(),
             iterations=outcome.step,
             recommendations=predictor.recommendations(pictures.mine, pictures.my_ratings),

@@ -119,7 +119,8 @@ class RecommenderResult(Shape):
     baseline_rmse: float | None
     """Of predicting each item's plain training mean, on the test ratings."""
     x: list[list[float]]
-    """A row for each item, in the order of `model.items`. For the content-based method it begins with x₀ = 1."""
+    """A row for each item, in the order of `model.items`. For the content-based method it begins with x₀ = 1.
+    It and `theta` have six digits if together they hold over 50,000 numbers."""
     theta: list[list[float]]
     """A row for each user, in the order of `model.users`."""
     means: list[float]
