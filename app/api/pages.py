@@ -57,8 +57,10 @@ def exercises() -> HTMLResponse:
 
 
 @router.get("/labs/{lab}")
-def page(lab: NamedLab) -> HTMLResponse:
-    return HTMLResponse(lab_page(lab.id, embedded=False))
+def page(lab: str) -> HTMLResponse:
+    if lab not in all_labs():
+        return HTMLResponse(render("missing.html", "../"), 404)
+    return HTMLResponse(lab_page(lab, embedded=False))
 
 
 @router.get("/embed/{lab}")

@@ -154,6 +154,8 @@ EXERCISES: dict[str, list[Entry]] = {
               **WHOLE, kernel="linear", C=0.1),
     ],
     "7 · k-means and PCA": [
+        entry("7-closest", "The closest centroids, counted from 1", "kmeans", "ex7data2.mat", {"assignments": "1 3 2"},
+              **RAW, initial_centroids=[[3, 3], [6, 2], [8, 5]], iterations=0),
         entry("7-means", "One round of k-means", "kmeans", "ex7data2.mat",
               {"centroids": "2.428301, 3.157924; 5.813503, 2.633656; 7.119387, 3.616684"},
               **RAW, initial_centroids=[[3, 3], [6, 2], [8, 5]], iterations=1),

@@ -142,7 +142,7 @@ def _read(trials: Trials, mine: Mapping[str, Any]) -> None:
             )
             raise Refusal(f"mine.{name}", f"These settings give no {name}. {needs}")
         text = typed if isinstance(typed, str) else json.dumps(typed)
-        trials.mine[name] = read_printed(text, f"mine.{name}", single=right.size == 1 and isinstance(typed, str))
+        trials.mine[name] = read_printed(text, f"mine.{name}", right.size)
 
 
 def _finding(trials: Trials, name: str, fits: list[Slips]) -> Finding:

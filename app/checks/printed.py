@@ -14,6 +14,8 @@ NOISE = re.compile(r"\b(dtype=[\w.]+|shape=\([\d, ]*\))")
 LABEL = re.compile(r"(?<![\w.])[^\W\d](?:[^=:,;\n\[\]()]|\([^)\n]{0,40}\)|\[[^\]\n]{0,40}\]){0,80}[=:]")
 COLUMNS = re.compile(r"^ *Columns? \d+( (through|and) \d+)?:? *$", re.M)
 FACTOR = re.compile(r"^ *(1\.0+e[-+]\d{1,3}) +\*", re.M)
+EXPECTED = re.compile(r"expected|this value should|you should see", re.I)
+LISTED = re.compile(r"\.\d+,\d")
 THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(,\d{3})+(?![\d,])")
 
 
@@ -47,17 +49,23 @@ class Printed(NamedTuple):
         return np.asarray((off <= self.units / 2 + slack) | cut_short | both_broken)
 
 
-def read_printed(text: str, field: str, single: bool = False) -> Printed:
-    """Where a `single` number is expected, a comma parts its thousands or marks its decimals."""
+def read_printed(text: str, field: str, size: int) -> Printed:
+    """`size` is how many values there should be, which settles what commas mean and which numbers are only prose."""
     text = NOISE.sub(" ", text.replace("−", "-").replace("…", "...").replace("\r", ""))
+    own = EXPECTED.split(text)[0]
+    text = own if _numbers(own) else text
     scale = float(found[1]) if (found := FACTOR.search(text)) else 1
+    in_prose = bool(re.search(r"[a-z]{4}", text))
     text = LABEL.sub(" ", _side_by_side(FACTOR.sub("", text)))
-    if single:
-        text = re.sub(r"(?<=\d),(?=\d)", ".", THOUSANDS.sub(lambda number: number[0].replace(",", ""), text))
+    joined = re.sub(r"(?<=\d),(?=\d)", ".", THOUSANDS.sub(lambda number: number[0].replace(",", ""), text))
+    if len(_numbers(text)) > size and (in_prose or 0 < len(_numbers(joined)) <= size) and not LISTED.search(text):
+        text = joined
     head, *rest = text.split("...")
     last = _numbers(rest[-1]) if rest else []
     if not (numbers := _numbers(head) + last):
         raise Refusal(field, "There is no number in this. Paste what your code printed.")
+    if in_prose and len(numbers) > size:
+        numbers, last = numbers[-size:], []
     values, units = np.array(numbers).T * scale
     return Printed(values, np.clip(units, 1e-300, 1e300), len(last))
 

@@ -3,7 +3,7 @@
 import logging
 import traceback
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from time import monotonic
 from typing import Any
 
@@ -51,6 +51,8 @@ class Run:
         self.experiment = lab.experiment(data, request.params, request.seed)
         self._walk = Walk(self.experiment, request, deadline)
         self._series = Series(self._walk.until - self._walk.first)
+        named = request.data or next((BuiltIn(name=offer.name) for offer in lab.data.offers), None)
+        self._source = named if isinstance(named, BuiltIn | Upload) else None
         self._latest: Moment | None = None
         self.repeatable = not lab.timed
         """Whether the same request would get the same answer."""
@@ -135,15 +137,17 @@ class Run:
                 self._series.close()
             yield self._frame(moment)
 
+    def forget_source(self) -> None:
+        """For a file that will be passed around: an upload's id is the key to the whole upload."""
+        self._source = None
+
     def _start(self) -> dict[str, Any]:
-        experiment, lab = self.experiment, self.lab
+        experiment = self.experiment
         request = self.request.model_dump(exclude={"data", "predict", "resume"})
         request["max_frames"] = self._max_frames
         request["params"] |= experiment.chosen()
-        if isinstance(data := self.request.data, BuiltIn | Upload):
-            request["data"] = data.model_dump(exclude_none=True)
-        elif data is None and (offers := lab.data.offers):
-            request["data"] = {"name": offers[0].name}
+        if self._source:
+            request["data"] = self._source.model_dump(exclude_none=True)
         return {
             "type": "start",
             "request": request,
@@ -165,7 +169,8 @@ class Run:
         frame = head | {"state": shown.state, "series": by_track.pop(""), "at": at, "text": shown.text}
         frame["figures"] = shown.figures
         if (rows := self.request.predict) and len(rows) <= MOST_LIVE_ANSWERS:
-            frame["answers"] = moment.experiment.model(moment.state).answer(rows, "predict")
+            with suppress(Refusal):
+                frame["answers"] = moment.experiment.model(moment.state).answer(rows, "predict")
         tracks = (
             head | {"track": track, "state": shown.tracks.get(track, {}), "series": values, "at": at}
             for track, values in by_track.items()
@@ -183,11 +188,14 @@ class Run:
         if (moment := self._latest) is None or (outcome := self.outcome()) is None:
             return end | {"notes": self._notes([])}
         result = moment.experiment.result(outcome).model_dump()
+        notes = self._notes(moment.experiment.notes(outcome))
         if self.lab.model:
             result["model"] = model = moment.experiment.model(outcome.state)
-            if self.request.predict is not None:
-                result |= model.answer(self.request.predict, "predict").model_dump(exclude_none=True)
-        notes = self._notes(moment.experiment.notes(outcome))
+            try:
+                if self.request.predict is not None:
+                    result |= model.answer(self.request.predict, "predict").model_dump(exclude_none=True)
+            except Refusal as refusal:
+                notes.insert(0, Note(text=f"There are no predictions. {refusal.message}", level="warning"))
         return end | {
             "step": moment.step,
             "result": result,

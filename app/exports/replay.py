@@ -29,6 +29,7 @@ def replay(run: Run) -> Lines:
     )
     before, after = page.split(FRAMES)
     yield before.encode()
+    run.forget_source()
     for lines in run.stream():
         # In JSON a < can only be inside a string, where this spelling cannot end the script element.
         yield lines.replace(b"<", b"\\u003c")

@@ -1,5 +1,6 @@
 // Bringing data: a file, pasted cells, or an earlier upload.
 
+import { openExperiment } from "../extras/experiment-file.js";
 import { button, fill, h } from "../lab/dom.js";
 import { myUploads, remove, upload } from "../lab/uploads.js";
 import { Dialog, fileButton } from "./dialog.js";
@@ -26,7 +27,9 @@ export function open(session, dropped) {
     session.setData({ id });
   };
   const send = (/** @type {File} */ file) =>
-    dialog.attempt(`Uploading ${file.name}…`, async () => use(await upload(file)));
+    dialog.attempt(`Uploading ${file.name}…`, async () =>
+      file.name.endsWith(".mlscope") ? openExperiment(file).then(() => dialog.close()) : use(await upload(file)),
+    );
 
   const pasted = h("textarea", {
     class: "code",

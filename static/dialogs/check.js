@@ -38,7 +38,7 @@ export function open(session) {
     event.preventDefault();
     dialog.attempt("Trying the known mistakes…", async () => {
       fill(answer);
-      const request = { ...session.run?.request, mine: { [quantity.value]: printed.value } };
+      const request = { ...session.wholeRequest, mine: { [quantity.value]: printed.value } };
       const checked = await (await post(`api/labs/${session.lab.id}/check`, request)).json();
       const spec = plotOf(checked.findings[0]);
       fill(answer, ...explanation(session, checked, dialog), spec && pane.element);
@@ -90,7 +90,9 @@ function explanation(session, { verdict, causes, hidden, advice, findings: [find
     quantity === "history"
       ? `It first departs at step ${format(departs_at)}.`
       : `Value ${departs_at + 1} is the first that differs.`;
+  const read = finding.mine.slice(0, 5).map((/** @type {number | null} */ value) => value ?? "not a number");
   const facts = [
+    `Read as ${read.join("; ")}${finding.mine.length > 5 ? "; …" : "."}`,
     verdict !== "right" &&
       `mlscope has ${right
         .slice(0, 5)

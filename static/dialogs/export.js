@@ -6,6 +6,7 @@ import { download, post, root } from "../lab/api.js";
 import { button, fill, h } from "../lab/dom.js";
 import { Pane } from "../lab/stage.js";
 import { Dialog, fileButton } from "./dialog.js";
+import { disclosure } from "./share.js";
 
 /** @typedef {import("../lab/session.js").Session} Session */
 
@@ -23,22 +24,12 @@ async function asPng(svg) {
   );
 }
 
-/**
- * The request for all that is on the timeline. Endless training is asked for as one segment.
- * @param {Session} session
- * @returns {RunRequest}
- */
-function wholeRequest({ lab, player, run, request }) {
-  const shown = run?.request ?? request;
-  return lab.endless && player.step ? { ...shown, params: { ...shown.params, iterations: player.step } } : shown;
-}
-
 /** @param {Session} session */
 export function open(session) {
   session.player.pause();
   const dialog = new Dialog("Export");
   const { id } = session.lab;
-  const request = wholeRequest(session);
+  const request = session.wholeRequest;
   const url = new URL(`api/labs/${id}/result`, root).href;
   /**
    * @param {string} label
@@ -68,11 +59,13 @@ export function open(session) {
   });
   async function runAsJson() {
     const end = await (await post(`api/labs/${id}/result`, request)).json();
-    return new Blob([JSON.stringify({ lab: id, request, ...end })]);
+    // An upload's id is the key to the whole upload, so it stays out of a file that may be passed around.
+    const data = request.data?.id ? undefined : request.data;
+    return new Blob([JSON.stringify({ lab: id, request: { ...request, data }, ...end })]);
   }
   const snippet = h("div");
   const show = (/** @type {string} */ label, /** @type {string} */ text) => () => {
-    fill(snippet, dialog.copyable(label, text, 5));
+    fill(snippet, dialog.copyable(label, text, 5), disclosure(request, "code"));
     snippet.querySelector("button")?.click();
   };
   const row = (/** @type {Node[]} */ ...buttons) => h("div", { class: "row" }, ...buttons);

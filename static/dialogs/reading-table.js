@@ -48,13 +48,15 @@ function heading(reading, { name, kind, missing, stray }, chosen) {
   const features = chosen.features;
   const role = name === chosen.target ? "target" : features.includes(name) ? "feature" : "unused";
 
-  function setRole() {
+  async function setRole() {
     const all = reading.described.columns.map((/** @type {Json} */ column) => column.name);
     const wanted = all.filter((/** @type {string} */ one) =>
       one === name ? use.value === "feature" : features.includes(one),
     );
     const target = use.value === "target" ? name : role === "target" ? undefined : (chosen.target ?? undefined);
-    reading.choose({ features: wanted.length ? wanted : undefined, target });
+    await reading.choose({ features: wanted.length ? wanted : undefined, target });
+    if (!target && reading.described.target === name)
+      reading.dialog.tell("This lab needs a target. Make another column the target first.", true);
   }
   const setKind = () => reading.correct({ kinds: { ...reading.choices.read?.kinds, [name]: kinds.value } });
   const pairs = (/** @type {string[]} */ words) => words.map((word) => /** @type {[string, string]} */ ([word, word]));

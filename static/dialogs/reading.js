@@ -3,7 +3,7 @@
 import { post } from "../lab/api.js";
 import { button, fill, h, options } from "../lab/dom.js";
 import { format } from "../lab/format.js";
-import { myUploads, upload } from "../lab/uploads.js";
+import { myUploads, rememberReading, upload } from "../lab/uploads.js";
 import { Dialog, fileButton, labelled } from "./dialog.js";
 import { leftOutList, previewTable } from "./reading-table.js";
 
@@ -60,8 +60,16 @@ export class Reading {
     this.session = session;
     this.id = id;
     /** @type {Json} */
-    this.choices = choices;
+    this.choices = { read: myUploads().find((one) => one.id === id)?.read, ...choices };
     this.dialog = new Dialog("How the file was read", true);
+    this.user = button("Use this data", () => this.#use(), { class: "primary", disabled: true });
+    fill(this.dialog.footer, this.user);
+  }
+
+  #use() {
+    this.dialog.close();
+    rememberReading(this.id, this.choices.read);
+    this.session.setData({ id: this.id, ...this.choices });
   }
 
   /** @param {Json} patch */
@@ -122,8 +130,7 @@ export class Reading {
     for (const control of dialog.body.querySelectorAll("select, input")) {
       if (focused && control.getAttribute("aria-label") === focused) /** @type {HTMLElement} */ (control).focus();
     }
-    const use = () => (dialog.close(), session.setData({ id: this.id, ...this.choices }));
-    fill(dialog.footer, button("Use this data", use, { class: "primary", disabled: Boolean(problem) }));
+    this.user.disabled = Boolean(problem);
     if (problem) dialog.tell(problem.msg, true);
   }
 

@@ -10,18 +10,11 @@ import { checkbox, Dialog } from "./dialog.js";
  * What a link gives away.
  * @param {RunRequest} request
  */
-export function disclosure({ data }) {
-  if (data?.id)
-    return h(
-      "p",
-      { class: "note warning" },
-      "This link gives access to your uploaded data: anyone who has it can see and download the data, until you delete the upload.",
-    );
-  return (
-    data &&
-    !data.name &&
-    h("p", { class: "note warning" }, "This link holds your data itself, so anyone who has it has the data.")
-  );
+export function disclosure({ data }, what = "link") {
+  const text = data?.id
+    ? `This ${what} gives access to your uploaded data: anyone who has it can download the whole file, until you delete the upload.`
+    : `This ${what} holds your data itself, so anyone who has it has the data.`;
+  return data && !data.name && h("p", { class: "note warning" }, text);
 }
 
 /** @param {import("../lab/session.js").Session} session */

@@ -1,6 +1,6 @@
 // The few methods of a canvas that views paint with, writing SVG. So a picture and its export are one piece of code.
 
-import { color } from "../plot/colors.js";
+import { color, font } from "../plot/colors.js";
 
 const NAMESPACE = "http://www.w3.org/2000/svg";
 /** @type {Record<string, string>} */
@@ -130,6 +130,26 @@ export class SvgPen {
     part.getContext("2d")?.drawImage(image, -left, -top);
     const style = !this.imageSmoothingEnabled && "image-rendering: pixelated";
     this.#add("image", { href: part.toDataURL(), x, y, width, height, preserveAspectRatio: "none", style });
+  }
+
+  /**
+   * Writes a legend in rows below `top`, and says where it ends.
+   * @param {{glyph: string, color: string, name: string}[]} entries
+   * @param {number} width
+   * @param {number} top
+   */
+  legend(entries, width, top) {
+    const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+    Object.assign(this, { font: (ruler.font = font(12)), textAlign: "left", textBaseline: "middle" });
+    let [x, y] = [Infinity, top - 10];
+    for (const entry of entries) {
+      const length = ruler.measureText(entry.name).width + 34;
+      if (x + length > width) [x, y] = [12, y + 20];
+      this.#text(entry.glyph, x, y, { fill: entry.color });
+      this.#text(entry.name, x + 16, y, { fill: color("muted") });
+      x += length;
+    }
+    return y + 10;
   }
 
   /**

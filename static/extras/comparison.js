@@ -19,7 +19,9 @@ export const MOST_OTHERS = 8;
  */
 function othersOf({ extras: { pinned, sweep }, run }) {
   if (Array.isArray(sweep?.values) && run) {
-    const { request } = run;
+    // A change made mid-run would overrule the swept value.
+    const changes = run.request.changes?.filter(({ params }) => !(sweep.param in params));
+    const request = { ...run.request, changes: changes?.length ? changes : undefined };
     /** @param {number} value */
     const swept = (value) =>
       sweep.param === "seed"
@@ -112,10 +114,11 @@ export class Comparison {
     for (const banner of this.#banners.splice(0)) banner.remove();
     if (!tiles.length) return;
     const { runs } = session.player;
+    const sameness = session.extras.sweep ? "the same: another setting overrules the swept one" : "the same settings";
     const names = differences(session.lab, runs);
     [stage.panes.main, ...tiles.map(({ pane }) => pane)].forEach((pane, i) => {
       const kind = i ? (session.extras.sweep ? "" : "Pinned") : "Now";
-      const title = [kind, names[i] || (i ? "the same settings" : "")].filter(Boolean).join(": ");
+      const title = [kind, names[i] || (i ? sameness : "")].filter(Boolean).join(": ");
       const ending = tiles[i - 1]?.refusal || this.#ending(runs[i]);
       const closer = i > 0 && button("✕", () => this.#drop(i - 1), { class: "quiet", "aria-label": `Remove ${title}` });
       const banner = h(
@@ -163,6 +166,8 @@ export class Comparison {
     const sorted = scored.filter(({ y }) => typeof y === "number").sort((a, b) => a.x - b.x);
     const [x, y, group] = /** @type {const} */ (["x", "y", "group"]).map((name) => sorted.map((one) => one[name]));
     const schema = lab.params.properties[param] ?? { title: "Seed" };
+    // Differences of rounding are no trend.
+    const flat = y.length > 0 && Math.max(...y) - Math.min(...y) < 1e-4 * Math.abs(y[0]);
     this.metric.showAlone({
       id: "sweep",
       title: `Final ${lab.metric.replaceAll("_", " ")}`,
@@ -171,7 +176,11 @@ export class Comparison {
           ? "Runs that diverged or were refused are left out."
           : "",
       x: { title: schema.title, log: Boolean(schema["x-control"]?.log) && x.every((value) => value > 0) },
-      y: { title: lab.metric.replaceAll("_", " "), log: "auto" },
+      y: {
+        title: lab.metric.replaceAll("_", " "),
+        log: "auto",
+        range: flat ? [y[0] - 0.05 * Math.abs(y[0]), y[0] + 0.05 * Math.abs(y[0])] : undefined,
+      },
       layers: [
         ...(param === "seed" ? [] : [{ x, y, kind: "line", color: "muted", width: 1.5 }]),
         { x, y, kind: "points", group, size: 5 },

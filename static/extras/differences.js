@@ -11,8 +11,9 @@ import { format } from "../lab/format.js";
  */
 function settingsOf(lab, { request, start }) {
   const { size, noise, ...source } = request.data ?? {};
-  const offer = lab.data.offers.find(({ name }) => name === (source.name ?? start?.request.data?.name));
-  const params = { ...request.params, ...start?.request.params };
+  const offer = lab.data.offers.find(({ name }) => name === (request.data ? source.name : lab.data.offers[0]?.name));
+  const defaults = Object.entries(lab.params.properties).map(([name, schema]) => [name, schema.default]);
+  const params = { ...Object.fromEntries(defaults), ...request.params, ...start?.request.params };
   const [rows, stray, seed, changes] = [
     size ?? offer?.size,
     noise ?? offer?.noise,

@@ -3,6 +3,7 @@
 import { Dialog, fileButton } from "../dialogs/dialog.js";
 import { call, post, Problem } from "../lab/api.js";
 import { button, byId, fill, h } from "../lab/dom.js";
+import { setExtras } from "../lab/extras.js";
 import { mayUpload, myUploads, upload } from "../lab/uploads.js";
 
 /** @typedef {import("../lab/session.js").Session} Session */
@@ -26,7 +27,7 @@ export async function showExercise(session) {
   if (!part) return;
   const figures = Object.entries(part.expect).map(([name, figure]) => `${name.replaceAll("_", " ")} ${figure}`);
   fill(byId("task"), h("b", {}, `Exercise ${part.id[0]}: ${part.title}.`), ` Expect ${figures.join("; ")}.`);
-  if (!session.request.data) askForFiles(session, part);
+  if (!session.request.data && !document.querySelector("dialog")) askForFiles(session, part);
 }
 
 /**
@@ -40,11 +41,13 @@ function askForFiles(session, part) {
     part.files.map((/** @type {string} */ name) => [name, myUploads().find((one) => one.name === name)?.id]),
   );
 
+  // Without its files, the figures to expect mean nothing.
+  dialog.element.addEventListener("close", () => session.request.data || setExtras(session, { exercise: undefined }));
   const begin = () =>
     dialog.attempt("Setting up…", async () => {
       const request = await (await post(`api/exercises/${part.id}`, { files })).json();
-      dialog.close();
       session.load(request, { time: Infinity });
+      dialog.close();
     });
 
   function show() {
@@ -56,7 +59,13 @@ function askForFiles(session, part) {
           show();
         });
       const chooser = fileButton(files[name] ? `Replace ${name}` : `Choose ${name}`, send, { class: "chip" });
-      return h("li", {}, h("span", {}, files[name] ? `✓ ${name}` : name), chooser);
+      const chosen = myUploads().find(({ id }) => id === files[name])?.name;
+      const label = !chosen
+        ? name
+        : chosen === name
+          ? `✓ ${name}`
+          : `${chosen}, which is not named ${name}. Is it the right file?`;
+      return h("li", {}, h("span", {}, label), chooser);
     });
     fill(
       dialog.body,

@@ -20,7 +20,7 @@ const run = new Run(lab.id, (session.request = messages[0].request));
 run.take(messages);
 
 // With no server there are no other settings, and no steps but the recorded ones.
-session.extras = { lock: [...Object.keys(lab.params.properties), "seed", "changes"] };
+session.extras = { lock: [...Object.keys(lab.params.properties), "seed"] };
 session.load = () => {};
 player.settle = () => {
   player.time = run.frameAt(player.time)?.time ?? 0;

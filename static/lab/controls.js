@@ -106,7 +106,8 @@ function removables(session) {
     const settings = Object.entries(change.params ?? {}).map(([name, value]) => settingText(lab, name, value));
     const others = all.filter((other) => other !== change);
     const remove = () => session.load({ ...request, changes: others.length ? others : undefined }, { then: "stay" });
-    return chip(`From step ${format(change.step)}: ${settings.join(", ")}`, remove);
+    const disabled = !Object.keys(change.params ?? {}).every((name) => session.allows(name));
+    return Object.assign(chip(`From step ${format(change.step)}: ${settings.join(", ")}`, remove), { disabled });
   });
   const placed = Object.keys(request.params).filter((name) => session.control(name).hidden && session.allows(name));
   const reset = (/** @type {string} */ name) => session.set({ [name]: lab.params.properties[name].default });

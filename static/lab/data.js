@@ -16,11 +16,7 @@ export function buildDataPanel(session) {
   const menu = h("select", { id: "data", "aria-label": "Data", onchange: () => choose(menu.value) });
   const count = h("p", { class: "small-print" });
   const bring = (/** @type {File | undefined} */ file) =>
-    file?.name.endsWith(".mlscope")
-      ? import("../extras/experiment-file.js")
-          .then(({ openExperiment }) => openExperiment(file))
-          .catch((error) => session.fail(error))
-      : import("../dialogs/bring.js").then(({ open }) => open(session, file));
+    import("../dialogs/bring.js").then(({ open }) => open(session, file));
   const columns = button("Columns", () => chooseColumns(session, offer()), { class: "chip" });
   const own = mayUpload && button("Your own…", () => bring(undefined), { class: "chip" });
   const save =

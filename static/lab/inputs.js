@@ -42,7 +42,20 @@ export function inputFor(id, fullSchema, changed) {
     { class: `control ${kind.name}`, title: schema.description, "data-help": schema.description },
     ...parts,
   );
+  const box = /** @type {HTMLElement | null} */ (element.querySelector('input[type="text"]'));
+  box?.addEventListener("input", () => (box.dataset.typing = ""));
+  // Capturing, so that the box is free again before its own listener asks for a run.
+  for (const type of ["change", "blur"]) element.addEventListener(type, () => delete box?.dataset.typing, true);
   return { element, show };
+}
+
+/**
+ * Shows a value, unless the user is typing another.
+ * @param {HTMLInputElement} box
+ * @param {string} text
+ */
+function write(box, text) {
+  if (!("typing" in box.dataset)) box.value = text;
 }
 
 /** @typedef {(id: string, schema: Json, changed: Changed, label: HTMLElement) => {parts: Node[], show: Input["show"]}} Kind */
@@ -89,7 +102,7 @@ function toggle(id, _, changed, label) {
 function text(id, schema, changed, label) {
   const onchange = () => changed(box.value || (schema.nullable ? null : ""));
   const box = h("input", { id, type: "text", maxlength: schema.maxLength, autocomplete: "off", onchange });
-  return { parts: [label, box], show: (value) => (box.value = value ?? "") };
+  return { parts: [label, box], show: (value) => write(box, value ?? "") };
 }
 
 /** @type {Kind} */
@@ -97,7 +110,7 @@ function list(id, schema, changed, label) {
   const nested = (schema.items ?? schema.prefixItems?.[0])?.type === "array";
   const onchange = () => changed(box.value.trim() === "" && schema.nullable ? null : parseList(box.value, nested));
   const box = h("input", { id, type: "text", placeholder: nested ? "1, 2; 3, 4" : "", autocomplete: "off", onchange });
-  return { parts: [label, box], show: (value) => (box.value = listText(value)) };
+  return { parts: [label, box], show: (value) => write(box, listText(value)) };
 }
 
 /** @type {Kind} */
@@ -111,11 +124,15 @@ function number(id, schema, changed, label) {
   });
   const scale = sliderScale(schema);
   const slider = h("input", { type: "range", min: 0, max: scale?.notches, "aria-label": `${schema.title}, slider` });
-  slider.addEventListener("input", () => changed(scale?.valueAt(slider.valueAsNumber), true));
-  slider.addEventListener("change", () => changed(scale?.valueAt(slider.valueAsNumber)));
+  let dragged = false;
+  slider.addEventListener("input", () => ((dragged = true), changed(scale?.valueAt(slider.valueAsNumber), true)));
+  // A slider that is let go where it began fires no `change`.
+  for (const type of ["change", "pointerup", "pointercancel"]) {
+    slider.addEventListener(type, () => dragged && ((dragged = false), changed(scale?.valueAt(slider.valueAsNumber))));
+  }
   /** @type {Input["show"]} */
   function show(value, chosen) {
-    box.value = value ?? "";
+    write(box, value ?? "");
     box.placeholder = chosen == null ? "auto" : `auto ${Number(chosen.toPrecision(3))}`;
     const shown = value ?? chosen ?? 0;
     // Several notches can round to one value, and the thumb must be able to cross them.

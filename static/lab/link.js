@@ -3,6 +3,8 @@
 import { Problem } from "./api.js";
 
 const VERSION = "1";
+/** What begins like this must be whole JSON. */
+const CUT_SHORT = /^[[{"]/;
 /** @type {Record<string, "params" | "data">} */
 const PREFIXES = { p: "params", d: "data" };
 
@@ -15,7 +17,7 @@ const PREFIXES = { p: "params", d: "data" };
 
 /** @param {unknown} value */
 function write(value) {
-  const bare = typeof value === "string" && read(value) === value;
+  const bare = typeof value === "string" && !CUT_SHORT.test(value) && read(value) === value;
   const text = encodeURIComponent(bare ? value : JSON.stringify(value));
   return text.replace(/%2C|%3A/g, decodeURIComponent);
 }
@@ -51,16 +53,24 @@ export function toFragment({ request, time, extras }) {
 export function fromFragment(fragment) {
   const { v, step, ...fields } = Object.fromEntries(new URLSearchParams(fragment.slice(1)));
   if (v === undefined) return undefined;
-  if (v !== VERSION) throw new Problem("This link was made by a newer mlscope than this one.");
+  if (v !== VERSION) throw new Problem("This link was made by a newer mlscope than this one.", [], 400);
   /** @type {Json} */
   const request = { params: {} };
   /** @type {Json} */
   const extras = {};
   for (const [name, text] of Object.entries(fields)) {
+    if (CUT_SHORT.test(text) && read(text) === text)
+      throw new Problem("This link was cut short. Ask for it again.", [], 400);
     const [, prefix, key] = name.match(/^([pd])\.(.+)$/) ?? [];
     if (prefix) request[PREFIXES[prefix]] = { ...request[PREFIXES[prefix]], [key]: read(text) };
     else if (["seed", "changes", "predict"].includes(name)) request[name] = read(text);
     else if (name !== "__proto__") extras[name] = read(text);
+  }
+  if (
+    request.changes &&
+    !(Array.isArray(request.changes) && request.changes.every((/** @type {any} */ change) => change?.params))
+  ) {
+    throw new Problem("This link's changes are damaged.", [], 400);
   }
   const time = Number(step) >= 0 && step !== "" ? Number(step) : undefined;
   return { request: /** @type {RunRequest} */ (request), time, extras };

@@ -1,5 +1,6 @@
 // The lab page: its parts, wired to one session.
 
+import { lostConnection } from "./api.js";
 import { buildControls } from "./controls.js";
 import { buildDataPanel } from "./data.js";
 import { byId } from "./dom.js";
@@ -27,9 +28,11 @@ followHistory(session);
 
 // Dialogs are fetched when first opened.
 for (const opener of document.querySelectorAll("[data-dialog]")) {
-  opener.addEventListener("click", async () => {
-    const { open } = await import(`../dialogs/${opener.getAttribute("data-dialog")}.js`);
-    open(session);
+  opener.addEventListener("click", () => {
+    import(`../dialogs/${opener.getAttribute("data-dialog")}.js`).then(
+      ({ open }) => open(session),
+      () => session.fail(lostConnection()),
+    );
   });
 }
 

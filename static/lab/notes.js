@@ -40,7 +40,13 @@ function problemParts(session) {
     ? button(shown ? "Undo" : "Open the demonstration", () => session.load(shown ?? { params: {} }))
     : button("Try again", () => session.load(session.request, { then: session.run ? "stay" : "play" }));
   return [
-    h("span", {}, culprit + problem.message + (shown ? " The picture is that of the last good run." : "")),
+    h(
+      "span",
+      {},
+      culprit +
+        problem.message.replace(/(?<=[\w)])$/, ".") +
+        (shown ? " The picture is that of the last good run." : ""),
+    ),
     remedy,
   ];
 }

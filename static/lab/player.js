@@ -176,6 +176,7 @@ export class Player extends EventTarget {
     const { step } = this;
     if (step > run.lastStep || !run.frames.length || run.framesOf(step).length) return;
     await run.fetchSteps(Math.max(step - NEIGHBOURS, 0), step, {}, signal);
+    this.dispatchEvent(new Event("fetched"));
     this.refresh();
   }
 

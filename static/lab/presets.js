@@ -10,9 +10,7 @@ export function connectPresets(session) {
   /** @param {string} id */
   function load(id) {
     const request = presets.find((preset) => preset.id === id)?.request ?? { params: {} };
-    // The figures of an exercise do not hold for a preset.
-    session.extras = { ...session.extras, exercise: undefined };
-    session.fire("extras");
+    session.leaveExercise();
     session.load(structuredClone(request), { then: "play" });
   }
   menu.addEventListener("change", () => load(menu.value));

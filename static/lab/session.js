@@ -44,12 +44,26 @@ export class Session extends EventTarget {
     super();
     this.lab = lab;
     this.player = new Player(lab, (error) => this.fail(error));
+    this.player.addEventListener("fetched", () => {
+      // The server answers again, and the whole run is here: nothing is wrong any more.
+      if (this.problem?.status !== 0 || this.request !== this.run?.request || !this.run.end) return;
+      this.problem = undefined;
+      this.fire("problem");
+      this.player.dispatchEvent(new Event("rest"));
+    });
     this.player.addEventListener("hungry", () => this.extend());
   }
 
   /** @returns {Run | undefined} */
   get run() {
     return this.player.runs[0];
+  }
+
+  /** The request for all that is on the timeline. Endless training is asked for as one segment, up to the shown step. */
+  get wholeRequest() {
+    const shown = this.run?.request ?? this.request;
+    const { step } = this.player;
+    return this.lab.endless ? { ...shown, params: { ...shown.params, iterations: step } } : shown;
   }
 
   /** Every parameter as it stands at the end of the run, defaults included. */
@@ -137,6 +151,10 @@ export class Session extends EventTarget {
     const earlier = (before.changes ?? []).filter((change) => change.step < step);
     const params = { ...before.changes?.find((change) => change.step === step)?.params, ...patch };
     const request = { ...before, changes: [...earlier, { step, params }] };
+    const ended = this.run?.end?.reason === "finished" && this.run.end.step === step;
+    if (ended && !this.lab.endless && this.params.iterations === step) {
+      request.params = { ...request.params, iterations: Math.max(2 * step, 10) };
+    }
     if (!how.live || !this.lab.endless) return this.load(request, { ...how, from: step });
     // Endless training has no last picture to preview, so it plays on until the control is let go.
     [this.#beforeDrag, this.request] = [before, request];
@@ -149,6 +167,7 @@ export class Session extends EventTarget {
    * @param {How} [how]
    */
   setData(data, how = { then: "play" }) {
+    this.leaveExercise();
     const params = Object.entries(this.#paramsAfresh()).filter(([name]) => !this.control(name).follows_data);
     this.load({ data, params: Object.fromEntries(params), seed: this.request.seed }, how);
   }
@@ -260,6 +279,13 @@ export class Session extends EventTarget {
     if (!run.loading && !this.#liveSince) this.player.settle();
   }
 
+  /** An exercise's figures do not hold for other data. */
+  leaveExercise() {
+    if (!this.extras.exercise) return;
+    this.extras = { ...this.extras, exercise: undefined };
+    this.fire("extras");
+  }
+
   /** Asks for the next segment of endless training. */
   extend() {
     if (this.pending || this.problem) return;
@@ -272,6 +298,8 @@ export class Session extends EventTarget {
   stop() {
     for (const run of [this.pending, ...this.player.runs]) run?.abort();
     this.pending = this.#queued = undefined;
+    if (this.run && this.request !== this.run.request && !this.problem) this.request = this.run.request;
+    this.fire("request");
     this.#liveSince = 0;
     // A step that was still on its way is given up, or coming to rest would ask for it again.
     const { time, lastStep } = this.player;

@@ -42,6 +42,7 @@ export function connectTransport(session) {
   for (const [id, command] of Object.entries(commands)) byId(id).addEventListener("click", command);
   addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
+    if (target.id === "scrubber" && [" ", "k"].includes(event.key)) return (event.preventDefault(), commands.play());
     const taken =
       event.key === " " ? "input, select, textarea, button, summary, dialog" : "input, select, textarea, dialog";
     if (

@@ -4,7 +4,7 @@ import { call, Problem } from "./api.js";
 
 const KEY = "mlscope.uploads";
 
-/** @typedef {{id: string, name: string, kind: string, token: string}} Remembered */
+/** @typedef {{id: string, name: string, kind: string, token: string, read?: Json}} Remembered */
 
 export const mayUpload = "uploads" in document.body.dataset;
 
@@ -15,6 +15,15 @@ export const myUploads = () => (mayUpload ? JSON.parse(localStorage.getItem(KEY)
 function remember(uploads) {
   localStorage.setItem(KEY, JSON.stringify(uploads));
   dispatchEvent(new Event("uploadschange"));
+}
+
+/**
+ * Keeps the corrections to how an upload is read, for the next lab that it is used in.
+ * @param {string} id
+ * @param {Json | undefined} read
+ */
+export function rememberReading(id, read) {
+  if (mayUpload) remember(myUploads().map((one) => (one.id === id ? { ...one, read } : one)));
 }
 
 /**

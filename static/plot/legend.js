@@ -51,6 +51,15 @@ export class Legend {
     fill(this.element, ...classes, ...named.map((layer) => this.#entry(layer)));
   }
 
+  /** What it shows now, for an export. */
+  entries() {
+    return [...this.element.querySelectorAll(':not([aria-pressed="false"]) > .swatch')].map((mark) => ({
+      glyph: mark.textContent ?? "",
+      color: getComputedStyle(mark).color,
+      name: mark.nextSibling?.textContent ?? "",
+    }));
+  }
+
   /** @param {Layer} layer */
   #entry(layer) {
     const entry = button(layer.name, () => {

@@ -51,12 +51,15 @@ export class Sheet {
     return [clientX - left, clientY - top];
   }
 
-  /** The latest painting as SVG, over some other markup. */
-  async svg(beneath = "") {
+  /**
+   * The latest painting as SVG, over some other markup and above a legend.
+   * @param {{glyph: string, color: string, name: string}[]} legend
+   */
+  async svg(beneath = "", legend = []) {
     const { SvgPen } = await import("../dialogs/svg-pen.js");
     const pen = new SvgPen();
     this.#painting?.(/** @type {any} */ (pen));
-    return pen.document(this.width, this.height, beneath);
+    return pen.document(this.width, pen.legend(legend, this.width, this.height), beneath);
   }
 
   destroy() {

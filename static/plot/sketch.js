@@ -46,6 +46,7 @@ export class Sketcher {
 
   /** @returns {Tool[]} */
   tools() {
+    if (this.session.request.data !== this.#drawn) this.undo = [];
     if (this.session.request.data !== this.#drawn || !this.#drawn) {
       const labelled = this.session.lab.data.task !== "unlabelled" && this.#data.examples?.train.y;
       this.classes = labelled ? [...(this.#data.classes ?? [])] : [];

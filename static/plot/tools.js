@@ -44,6 +44,12 @@ export class Tools {
     );
     sheet.canvas.addEventListener("pointerdown", (event) => this.#pointerDown(event));
     sheet.canvas.addEventListener("keydown", (event) => this.#keyDown(event));
+    for (const part of [sheet.canvas, toolbar, this.options]) {
+      part.addEventListener("keydown", (/** @type {any} */ { key, ctrlKey, metaKey }) => {
+        if (key === "z" && (ctrlKey || metaKey))
+          /** @type {HTMLElement | null} */ (this.options.querySelector("[data-undo]"))?.click();
+      });
+    }
     sheet.canvas.addEventListener("blur", () => this.cursor && ((this.cursor = undefined), changed()));
   }
 
@@ -70,7 +76,8 @@ export class Tools {
       ...sketching,
       ZOOM,
     ];
-    if (this.#shown !== (this.#shown = JSON.stringify([this.#all, this.sketcher.classes]))) this.#show();
+    if (this.#shown !== (this.#shown = JSON.stringify([this.#all, this.sketcher.classes, !this.sketcher.undo.length])))
+      this.#show();
   }
 
   #show() {
@@ -115,9 +122,6 @@ export class Tools {
    * @param {KeyboardEvent} event
    */
   #keyDown(event) {
-    if (event.key === "z" && (event.ctrlKey || event.metaKey)) {
-      return /** @type {HTMLElement | null} */ (this.options.querySelector("[data-undo]"))?.click();
-    }
     const arrow = ARROWS[event.key];
     if (!(arrow || event.key === "Enter") || !this.sheet.canvas.matches(":focus-visible") || this.#pointed) return;
     event.preventDefault();

@@ -103,7 +103,7 @@ export function create(element, session, toolbar) {
       tools.update(spec);
     },
     draw,
-    svg: async () => sheet.svg(await axes.svg()),
+    svg: async () => sheet.svg(await axes.svg(), legend.entries()),
     destroy() {
       axes.destroy();
       sheet.destroy();

@@ -43,6 +43,7 @@ def test_a_plot_exports_with_its_axes_and_its_field(lab, tmp_path):
     assert len(svg.findall(".//{*}image")) == 1
     assert len(svg.findall(".//{*}path")) > 569
     assert lab.page.locator("#main-views .xtitle").text_content() in [text.text for text in svg.findall(".//{*}text")]
+    assert {"benign", "malignant"} <= {text.text for text in svg.findall(".//{*}text")}
     red, _, blue = np.array(Image.open(saved(lab, "The chance of malignant as PNG", tmp_path)).convert("RGB"), int).T
     assert (red - blue > 60).mean() > 0.2
     assert (blue - red > 60).mean() > 0.1
@@ -92,7 +93,8 @@ def test_another_installation_opens_an_experiment_file(lab, context, watch, tmp_
     upload(lab.open("linear-regression"), "Größe;y\n1;2,5\n2;4,5\n4;8\n")
     lab.press("Use this data").settled().set("lambda", 2).go_to(5).press("Export")
     path = saved(lab, "Experiment file", tmp_path)
-    assert lab.request["data"]["id"] not in path.read_text(encoding="utf-8")
+    for file in (path, saved(lab, "Replay as HTML", tmp_path), saved(lab, "Run and model as JSON", tmp_path)):
+        assert lab.request["data"]["id"] not in file.read_text(encoding="utf-8")
     with serving(tmp_path / "elsewhere") as (url, _):
         other = watch(context.new_page(), url).open("kmeans").press("Export")
         other.page.locator("dialog input[type=file]").set_input_files(path)

@@ -163,3 +163,43 @@ def test_marks_follow_the_zoom_and_the_theme(lab):
     assert lab.settled().picture("boundary-plot") == whole_picture
     assert lab.press("Switch between light and dark").settled().picture("boundary-plot") != whole_picture
     lab.press("Switch between light and dark")
+
+
+def test_a_slider_let_go_where_it_began_leaves_the_whole_run(lab):
+    box = lab.open(LINEAR, "step=20").page.get_by_label("Regularisation, slider").bounding_box()
+    lab.page.mouse.move(box["x"] + 5, box["y"] + 8)
+    lab.page.mouse.down()
+    for x in (90, 0):
+        lab.page.mouse.move(box["x"] + x, box["y"] + 8)
+        lab.settled()
+    lab.page.mouse.up()
+    assert lab.settled().shows(20).value("session.run.frames.length") > 20
+
+
+def test_what_is_being_typed_outlives_an_arriving_run(lab):
+    lab.open(LINEAR).page.locator("#param-lambda").press_sequentially("12")
+    typed = lab.page.input_value("#param-lambda")
+    lab.value("session.set({degree: 2})")
+    assert lab.settled().page.input_value("#param-lambda") == typed != "0"
+
+
+def test_continuing_from_the_last_step_makes_more_steps(lab):
+    lab.open(LINEAR, "p.alpha=0.001&p.iterations=100&step=100").page.check("#continuing")
+    assert lab.set("alpha", 0.3).result["cost"] == pytest.approx(result_of(LINEAR)["cost"])
+
+
+def test_stopping_before_the_first_frame_restores_the_controls(lab):
+    lab.open(LINEAR).value("(session.set({degree: 4}), session.stop())")
+    expect(lab.page.locator("#param-degree")).to_have_value("1")
+
+
+def test_a_link_cut_anywhere_gives_a_run_or_a_message(lab, errors):
+    link = 'd.X=[[1],[2]]&d.y=[1,3]&changes=[{"step":2,"params":{"alpha":0.3}}]'
+    link += '&pinned=[{"params":{}}]&predict=[[1]]&step=1'
+    lab.open(LINEAR, link)
+    for length in range(1, len(link), 4):
+        lab.page.evaluate("link => { location.hash = `v=1&${link}` }", link[:length])
+        lab.painted().settled()
+    lab.page.goto(f"{lab.server}/labs/kmeans#v=1&{link[:40]}")
+    expect(lab.page.locator("#problem")).to_contain_text("cut short")
+    errors[:] = [error for error in errors if "422" not in error]

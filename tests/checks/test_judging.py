@@ -151,6 +151,8 @@ CASES = {
     "one-iteration-short": (DESCENT, "theta", descend(19, together)[0]),
     "integer-theta": (DESCENT, "history", descend(20, lambda theta: together(theta.astype(int)).astype(int))[1]),
     "another-step": (DESCENT, "theta", descend(7, together)[0]),
+    "ran-to-minimum": (DESCENT, "theta", np.linalg.lstsq(X, VALUES)[0]),
+    "assigned-before-move": (CLUSTERS, "assignments", NEAREST + 1),
     "no-bias-column": (SOLVED, "theta", np.linalg.lstsq(SCALED[:, 1:], VALUES)[0]),
     "theta-unscaled": (SOLVED, "theta", np.linalg.lstsq(X, VALUES)[0]),
     "new-example-not-scaled": (SOLVED, "predictions", np.linalg.lstsq(SCALED, VALUES)[0] @ [1, 4, 5]),
@@ -179,7 +181,13 @@ CASES = {
     "unrated-in-mean": (RATINGS, "means", STARS.mean(axis=1)),
 }
 CONVENTIONS = {"another-step", "theta-unscaled", "deviation-with-m", "percent", "unrolled-by-rows", "another-order"}
-CONVENTIONS |= {"eigenvector-sign", "covariance-with-m-1", "variance-with-m-1"}
+CONVENTIONS |= {
+    "ran-to-minimum",
+    "assigned-before-move",
+    "eigenvector-sign",
+    "covariance-with-m-1",
+    "variance-with-m-1",
+}
 
 
 @pytest.mark.parametrize("cause", CASES)

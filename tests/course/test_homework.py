@@ -50,6 +50,7 @@ def ask(api):
 @pytest.mark.parametrize("id", ENTRIES)
 def test_each_exercise_gives_the_figures_that_it_promises(ask, id):
     innocent = {
+        "7-closest": "counted-from-1",
         "7-pca": "eigenvector-sign",
         "3-one-vs-all": "stopped-early",
         "4-training": "stopped-early",
@@ -57,6 +58,10 @@ def test_each_exercise_gives_the_figures_that_it_promises(ask, id):
     }
     answer = ask(id, ENTRIES[id].part.expect)
     assert answer["verdict"] == "right" or [cause["id"] for cause in answer["causes"]] == [innocent.get(id)], answer
+
+
+def test_right_code_with_a_larger_alpha_is_not_blamed(ask):
+    assert ask("1-houses", {"theta": "340412.659574 110631.050279 -6649.474271"})["verdict"] == "convention"
 
 
 SCALED = {"scale": True}

@@ -116,6 +116,12 @@ def test_a_start_that_overflows_is_explained():
     assert (end["reason"], end["result"], end["notes"][0]["level"]) == ("diverged", None, "warning")
 
 
+def test_a_prediction_that_overflows_costs_only_the_predictions():
+    *_, frame, end = stream(LAB, {"params": {"degree": 8, "iterations": 3}, "predict": [[1e60]]})
+    assert (frame["step"], end["reason"], "predictions" in end["result"]) == (3, "finished", False)
+    assert "overflows" in end["notes"][0]["text"]
+
+
 def test_a_bug_ends_the_stream_and_is_logged_without_the_users_data(monkeypatch, caplog):
     run, secret = prepared(LAB, descent(5)), "salary"
     monkeypatch.setattr(run.experiment, "show", lambda *_: int(secret))

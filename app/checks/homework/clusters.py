@@ -16,6 +16,9 @@ class KMeansHomework(Homework):
     known = {
         "another-order": convention("These are the same centroids in another order.", combines=True),
         "counted-from-1": convention("You count clusters from 1, as Octave does, and mlscope from 0.", combines=True),
+        "assigned-before-move": convention(
+            "You give the assignments from before the last move, and mlscope those after it.", combines=True
+        ),
         "summed-distortion": convention(
             "You sum the squared distances, as scikit-learn's inertia does. The course takes their mean."
         ),
@@ -41,7 +44,7 @@ class KMeansHomework(Homework):
     def mu(self) -> Matrix:
         state, X = self.run.finite_outcome().state, self.lab.X
         mu: Matrix = state.all[state.best].trail[0]
-        rounds = self.params.iterations - ("one-iteration-short" in self.slips)
+        rounds = self.params.iterations - bool(self.slips & {"one-iteration-short", "assigned-before-move"})
         for done in range(rounds):
             self.afford(done * (X.size * len(mu) + 100_000))
             c = self._closest(before := mu)
@@ -57,7 +60,9 @@ class KMeansHomework(Homework):
         whole = printed is not None and printed.values.size == self.mu.size and np.isfinite(printed.values).all()
         return printed.values.reshape(self.mu.shape) if printed and whole else None
 
-    def of_centroids(self) -> Matrix:
+    def of_centroids(self) -> Matrix | None:
+        if "assigned-before-move" in self.slips:
+            return None
         centroids: Matrix = self.mu if "centroids-scaled" in self.slips else self.lab.scaling.undo(self.mu)
         if "another-order" in self.slips and (typed := self._typed_centroids()) is not None:
             order = closest(typed, centroids)

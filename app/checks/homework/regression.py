@@ -46,6 +46,10 @@ FITTING = {
         "Your θ is for the features in their own units, and mlscope's `theta` is for scaled ones."
     ),
     "theta-scaled": convention("Your θ is for scaled features, and these settings leave them in their own units."),
+    "ran-to-minimum": convention(
+        "That is at the minimum, which these settings stop short of. You used another α or more steps.", combines=True
+    ),
+    "in-dollars": convention("You multiply by 10,000, as the first exercise does to print dollars."),
     "history-from-start": Slip("right", "The history begins with the cost before the first update."),
 }
 SOLVER_STEPS = 400
@@ -108,10 +112,12 @@ class FitHomework(Homework):
     @cached_property
     def steps(self) -> list[Step]:
         start, count = self.lab.start[-self.X.shape[1] :], self.result["iterations"]
-        if count and self.params.solver == "normal_equation":
+        to_minimum = "ran-to-minimum" in self.slips and self.lab.descending
+        if count and (self.params.solver == "normal_equation" or (to_minimum and isinstance(self, LinearHomework))):
+            self.afford(self.X.size * self.X.shape[1] / 4)
             theta = self._solved()
             return [Step(theta, *self.objective(theta))]
-        if count and not self.lab.descending:
+        if count and (to_minimum or not self.lab.descending):
             if not self.slips:
                 return [self.run.finite_outcome().state]
             self.afford(4 * self.X.size * SOLVER_STEPS)
@@ -147,7 +153,7 @@ class FitHomework(Homework):
         if not (rows := self.run.request.predict):
             return None
         X = self.design(encode(self.lab.data.features, rows, "predict"), "new-example-not-scaled" not in self.slips)
-        return self.hypothesis(X @ self.steps[-1].theta)
+        return self.hypothesis(X @ self.steps[-1].theta) * (10_000.0 if "in-dollars" in self.slips else 1.0)
 
     def _error(self, rows: Rows | None) -> float | None:
         return rows and self.cost(
@@ -177,7 +183,7 @@ class FitHomework(Homework):
         if name == "gradient" and at_minimum and np.abs(printed.values).max() < 1e-4 * self.lab.typical_cost**0.5:
             return Cause("rounding", "At the minimum this is zero, and what is left of it depends on where you stop.")
         if self.lab.descending:
-            return self._another_step(name, printed)
+            return self._another_step(name, printed) or self._nearer_the_minimum(name, printed)
         early = Cause(
             "stopped-early", "Your optimiser stopped a little short of the minimum, as they all do somewhere."
         )
@@ -208,6 +214,14 @@ class FitHomework(Homework):
                     f"That is the right value after {number:,} steps; these settings make {len(self.steps) - 1:,}.",
                 )
         return None
+
+    def _nearer_the_minimum(self, name: str, printed: Printed) -> Cause | None:
+        """Right code with a larger α ends somewhere about the minimum, which a mistake that acts like one does too."""
+        best = type(self)(self.run, self.result, frozenset(["ran-to-minimum"]), self.mine).value(name)
+        if best is None or not self.result["iterations"] or best.size < len(printed.values):
+            return None
+        near = np.allclose(printed.values, best.ravel()[printed.places(best.size)], rtol=1e-4, atol=0)
+        return Cause("ran-to-minimum", self.known["ran-to-minimum"].text) if near else None
 
     def revealing(self) -> dict[str, Any]:
         theta = np.round(np.resize([0.5, -1, 1.5], self.lab.size) / np.maximum(np.abs(self.lab.X).max(axis=0), 1), 4)

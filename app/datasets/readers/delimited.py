@@ -37,7 +37,9 @@ def read_delimited(path: Path, name: str, read: Read) -> Contents:
                 grid.add(records.of(block, grid.rows_seen))
     table = grid.table(name).noting(*records.notes)
     if not read.encoding and not text.encoding.startswith("utf"):
-        table = table.noting(f"The text was read as {text.encoding}. If letters look wrong, set `read.encoding`.")
+        table = table.noting(
+            f"The text was read as {text.encoding}. If letters look wrong, choose the encoding (`read.encoding`)."
+        )
     found = {"encoding": text.encoding, "delimiter": delimiter, "decimal": grid.marks.decimal}
     return Contents(_kind(table, delimiter), read.model_copy(update=found | {"header": grid.layout.header}), table)
 
