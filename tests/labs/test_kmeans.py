@@ -41,6 +41,13 @@ def test_each_start_is_a_track_with_phases_and_a_curve_that_never_rises():
     assert frames[-1]["state"]["centroids"] == end["result"]["centroids"]
 
 
+def test_the_main_view_follows_the_start_that_begins_worst_and_so_has_much_to_show():
+    _, *frames, end = stream(LAB, {})
+    beginnings = [frame["state"]["distortion"] for frame in frames if frame["step"] == 0 and "track" in frame]
+    assert beginnings == sorted(beginnings, reverse=True)
+    assert sum(frame.get("text", "").startswith("Move") for frame in frames) > end["step"] / 2
+
+
 def test_clear_groups_have_an_elbow_and_shirt_sizes_have_none():
     def bends(preset):
         drops = -np.diff(np.log(result_of(preset)["elbow"]))

@@ -2,7 +2,8 @@
 
 from app.datasets.tables import Tables
 from app.engine.lab import Lab, preset
-from app.labs.kmeans.experiment import KMeans, KMeansModel, KMeansParams, KMeansResult
+from app.labs.kmeans.experiment import KMeans
+from app.labs.kmeans.shapes import KMeansModel, KMeansParams, KMeansResult
 
 LAB = Lab(
     id="kmeans",
@@ -26,7 +27,7 @@ LAB = Lab(
             k=5,
             init="random",
             restarts=1,
-            seed=0,
+            seed=111,
         ),
         preset(
             "restarts",
@@ -36,7 +37,7 @@ LAB = Lab(
             k=5,
             init="random",
             restarts=12,
-            seed=0,
+            seed=111,
         ),
         preset(
             "elbow",

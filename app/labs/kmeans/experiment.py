@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.arrays import Indices, Matrix
+from algorithms.arrays import Matrix
 from algorithms.features import Scaling, learn_scaling, no_scaling
 from algorithms.kmeans import closest, distortion, kmeans, kmeans_plus_plus, means, random_examples
 from app.datasets.dataset import Dataset
@@ -15,82 +15,20 @@ from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Saved, Sho
 from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
-from app.engine.model import Model
-from app.engine.params import Number, Params, Point, knob
 from app.engine.views import View
 from app.errors import Refusal
-from app.labs.kit.design import Scale
 from app.labs.kit.drawing import sample
 from app.labs.kit.weights import only_array
 from app.labs.kit.words import counted, number, percent
 from app.labs.kmeans.pictures import Pictures
+from app.labs.kmeans.shapes import MOST_K, KMeansModel, KMeansParams, KMeansResult
 from app.labs.kmeans.starts import TIE, Starts, side_by_side
-from app.schema import Shape
 
-MOST_K = 100
 SEEDING_CELLS = 100_000
 """Starts are picked from a sample of about this many cells, so that large data does not delay the first frame."""
 ELBOW_CELLS = 4000
+RANKING_ROWS = 500
 INITS = {"kmeans++": kmeans_plus_plus, "random": random_examples}
-
-
-class KMeansParams(Params):
-    scale: Scale
-    """Measure distance in deviations, so that no feature counts for more because of its unit."""
-    k: int = knob(3, "Clusters", symbol="K", group="Model", ge=1, le=MOST_K, slider=(1, 12), live=True)
-    """How many centroids. Changed mid-run, the last are dropped or new ones join at the worst-served examples."""
-    elbow: bool = knob(False, "Show the elbow curve", group="Model")
-    """Also cluster with each K up to 10, and plot the lowest distortion of each."""
-    init: Literal["kmeans++", "random"] = knob(
-        "kmeans++", "Start from", labels={"kmeans++": "k-means++", "random": "Random examples"}
-    )
-    """k-means++ picks examples that are far apart."""
-    restarts: int = knob(10, "Starts", ge=1, le=100, slider=(1, 20))
-    """Run from this many starts side by side, and keep the one with the lowest distortion."""
-    iterations: int = knob(300, "Iterations", ge=0, le=10_000, slider=(1, 300), log=True, advanced=True)
-    """The most rounds of assigning and moving. 0 evaluates the start."""
-    empty: Literal["relocate", "leave"] = knob(
-        "relocate",
-        "An empty cluster",
-        labels={"relocate": "Moves to the worst-served example", "leave": "Stays where it is"},
-        live=True,
-        advanced=True,
-    )
-    """What becomes of a centroid that no example is nearest to."""
-    initial_centroids: list[list[Number]] | None = knob(
-        None, "Start from centroids", min_length=1, max_length=MOST_K, advanced=True, follows_data=True
-    )
-    """One start, a row for each centroid, in the data's units. Their number sets K."""
-    placed: list[Point] | None = knob(
-        None, "Placed centroids", min_length=1, max_length=MOST_K, hidden=True, follows_data=True
-    )
-    """One start, as points of the picture. Their number sets K."""
-
-
-class KMeansResult(Shape):
-    centroids: list[list[float]]
-    """Of the best start, in the data's units."""
-    assignments: list[int]
-    """Each row's nearest centroid, counted from 0."""
-    sizes: list[int]
-    distortion: float
-    """The mean squared distance to the nearest centroid, in scaled units if the features are scaled."""
-    iterations: int
-    best_start: int
-    """Counted from 0."""
-    distortions: list[float]
-    """Of every start."""
-    elbow: list[float]
-    """If asked for, the lowest distortion for K = 1, 2, …"""
-
-
-class KMeansModel(Model):
-    centroids: list[list[float]]
-    sigma: list[float]
-    """The unit in which each feature's distance is measured."""
-
-    def outputs(self, X: Matrix) -> Indices:
-        return closest(X / self.sigma, np.array(self.centroids) / self.sigma)
 
 
 class KMeans(Experiment[Dataset, KMeansParams, Starts]):
@@ -164,11 +102,14 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
             yield INITS[self.params.init](pool, self.first_k, rng)
 
     def states(self) -> Iterator[Starts | None]:
-        centroids = []
+        X = self.X[sample(len(self.X), RANKING_ROWS)]
+        centroids, costs = [], []
         for mu in self.first_centroids():
             centroids.append(mu)
+            costs.append(distortion(X, mu, closest(X, mu)))
             yield None
-        yield from self.resume({"centroids": np.array(centroids)})
+        # The main view follows the first start, and the one that begins worst has the furthest to go.
+        yield from self.resume({"centroids": np.array(centroids)[np.argsort(costs, kind="stable")[::-1]]})
 
     def save(self, state: Starts) -> Saved:
         return {"centroids": np.array([start.mu for start in state.all])}
@@ -238,11 +179,11 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         if state.phase == "choose":
             return f"Start {state.best + 1} of {len(state.all)} has the lowest distortion, and is kept."
         if state.phase == "start":
-            return f"The start: {counted(len(start.mu), 'centroid')}, and no example assigned yet."
+            which = "The start" if len(state.all) == 1 else f"The first of {len(state.all)} starts"
+            return f"{which}: {counted(len(start.mu), 'centroid')}, and no example assigned yet."
         if start.settled:
-            return "No centroid moves any more" + (
-                f"; waiting for {counted(moving, 'other start')}." if moving else "."
-            )
+            waiting = f"; waiting for {counted(moving, 'other start')}" if moving else ""
+            return f"No centroid moves any more{waiting}."
         if state.phase == "assign":
             return "Assign: each example joins its nearest centroid" + (f", and {empty} gets none." if empty else ".")
         relocated = empty and self.params.empty == "relocate"

@@ -1,0 +1,73 @@
+"""What k-means takes and gives."""
+
+from typing import Literal
+
+import numpy as np
+
+from algorithms.arrays import Indices, Matrix
+from algorithms.kmeans import closest
+from app.engine.model import Model
+from app.engine.params import Number, Params, Point, knob
+from app.labs.kit.design import Scale
+from app.schema import Shape
+
+MOST_K = 100
+
+
+class KMeansParams(Params):
+    scale: Scale
+    """Measure distance in deviations, so that no feature counts for more because of its unit."""
+    k: int = knob(3, "Clusters", symbol="K", group="Model", ge=1, le=MOST_K, slider=(1, 12), live=True)
+    """How many centroids. Changed mid-run, the last are dropped or new ones join at the worst-served examples."""
+    elbow: bool = knob(False, "Show the elbow curve", group="Model")
+    """Also cluster with each K up to 10, and plot the lowest distortion of each."""
+    init: Literal["kmeans++", "random"] = knob(
+        "kmeans++", "Start from", labels={"kmeans++": "k-means++", "random": "Random examples"}
+    )
+    """k-means++ picks examples that are far apart."""
+    restarts: int = knob(10, "Starts", ge=1, le=100, slider=(1, 20))
+    """Run from this many starts side by side, and keep the one with the lowest distortion."""
+    iterations: int = knob(300, "Iterations", ge=0, le=10_000, slider=(1, 300), log=True, advanced=True)
+    """The most rounds of assigning and moving. 0 evaluates the start."""
+    empty: Literal["relocate", "leave"] = knob(
+        "relocate",
+        "An empty cluster",
+        labels={"relocate": "Moves to the worst-served example", "leave": "Stays where it is"},
+        live=True,
+        advanced=True,
+    )
+    """What becomes of a centroid that no example is nearest to."""
+    initial_centroids: list[list[Number]] | None = knob(
+        None, "Start from centroids", min_length=1, max_length=MOST_K, advanced=True, follows_data=True
+    )
+    """One start, a row for each centroid, in the data's units. Their number sets K."""
+    placed: list[Point] | None = knob(
+        None, "Placed centroids", min_length=1, max_length=MOST_K, hidden=True, follows_data=True
+    )
+    """One start, as points of the picture. Their number sets K."""
+
+
+class KMeansResult(Shape):
+    centroids: list[list[float]]
+    """Of the best start, in the data's units."""
+    assignments: list[int]
+    """Each row's nearest centroid, counted from 0."""
+    sizes: list[int]
+    distortion: float
+    """The mean squared distance to the nearest centroid, in scaled units if the features are scaled."""
+    iterations: int
+    best_start: int
+    """Counted from 0."""
+    distortions: list[float]
+    """Of every start."""
+    elbow: list[float]
+    """If asked for, the lowest distortion for K = 1, 2, …"""
+
+
+class KMeansModel(Model):
+    centroids: list[list[float]]
+    sigma: list[float]
+    """The unit in which each feature's distance is measured."""
+
+    def outputs(self, X: Matrix) -> Indices:
+        return closest(X / self.sigma, np.array(self.centroids) / self.sigma)
