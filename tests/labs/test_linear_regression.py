@@ -110,6 +110,7 @@ def test_a_rate_changed_mid_run_equals_two_runs_end_to_end():
     [
         ({"initial_theta": [1, 2, 3]}, "params.initial_theta"),
         ({"data": {"name": "digits"}, "degree": 2}, "params.degree"),
+        ({"data": {"X": np.eye(2, 1001), "y": [1, 2]}}, "data"),
         ({"data": {"X": [[1e60], [1]], "y": [1, 2]}, "degree": 9}, "params.degree"),
     ],
 )

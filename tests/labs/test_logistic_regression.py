@@ -62,3 +62,14 @@ def test_a_run_that_stops_short_says_so_and_its_fix_works(settings):
     end = end_of(**settings)
     assert end["notes"][0]["level"] == "warning"
     assert result_of(**(settings | fix_of(end)))["cost"] < end["result"]["cost"]
+
+
+def test_a_line_that_does_no_better_than_guessing_is_offered_a_curve():
+    end = end_of(data={"name": "circle"})
+    assert end["result"]["accuracy"] < 0.7 < 0.9 < result_of(data={"name": "circle"}, **fix_of(end))["accuracy"]
+    assert not any(note["fix"] for note in end_of()["notes"])
+
+
+def test_a_stalled_cost_is_drawn_on_an_axis_from_zero():
+    views = {view["id"]: view for view in stream(LAB, request_of(LAB, "squared-error"))[0]["views"]}
+    assert views["cost"]["y"]["range"] == pytest.approx([0, 0.525])

@@ -21,7 +21,7 @@ LAB = Lab(
     metric="test_accuracy",
     takes_weights=True,
     pace=4,
-    max_frames=32,
+    max_frames=22,
     presets=[
         preset(
             "course",

@@ -24,7 +24,7 @@ class Bowl:
         self.centre = best[self.pair]
         self.hessian = hessian[np.ix_(self.pair, self.pair)]
         self.titles = [f"θ{subscript(j)}" for j in self.pair]
-        self.note = "" if len(best) == 2 else "A slice, with the other θ at their best; the path is its shadow."
+        self.note = "" if len(best) == 2 else "A slice of J; the other θ are at their best."
         diagonal = np.diag(self.hessian)
         self._units = np.sqrt(np.where(diagonal > 0, diagonal, 1))
         # Equal axes show the true shape, unless it is too thin to see.
@@ -68,7 +68,7 @@ class Bowl:
         x, y = Axis(self.titles[0], self.x), Axis(self.titles[1], self.y)
         return Plot(
             id="contours",
-            title="Contours of J",
+            title="Contours",
             slot=slot,
             x=x,
             y=y,

@@ -23,12 +23,12 @@ Degree = Annotated[int, knob(1, "Polynomial degree", group="Model", ge=1, le=MOS
 Scale = Annotated[bool, knob(True, "Scale the features", group="Data")]
 
 
-def checked_terms(m: int, n: int, degree: int, field: str = "params.degree") -> int:
+def checked_terms(m: int, n: int, degree: int, field: str = "params.degree", most: int = MOST_TERMS) -> int:
     """How many columns the polynomial map makes, if that is within the limits."""
     terms = term_count(n, degree)
     field = field if degree > 1 else "data"
-    if terms > MOST_TERMS:
-        raise Refusal(field, f"{n:,} features at degree {degree} make {terms:,} terms; the limit is {MOST_TERMS:,}.")
+    if terms > most:
+        raise Refusal(field, f"{n:,} features at degree {degree} make {terms:,} terms; the limit is {most:,}.")
     if m * terms > (limit := settings().max_cells):
         raise Refusal(
             field, f"{m:,} rows of {terms:,} terms are past the limit of {limit:,} cells (MLSCOPE_MAX_CELLS)."

@@ -10,7 +10,7 @@ from algorithms.arrays import Matrix, Objective, Vector
 from algorithms.descent import Step
 from algorithms.features import penalties
 from app.datasets.dataset import Dataset
-from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Saved
+from app.engine.experiment import UPDATE, Experiment, Outcome, Phase, Recipe, Saved
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.model import Model
@@ -75,7 +75,7 @@ class ThetaModel(Model):
 
 
 P = TypeVar("P", bound=FitParams)
-START, UPDATE = Phase("start"), Phase("update")
+START = Phase("start")
 
 
 class Fit(Experiment[Dataset, P, Step]):
@@ -184,8 +184,8 @@ class Fit(Experiment[Dataset, P, Step]):
         terms = [r"\slot{theta.0}", *(rf"\slot{{theta.{j}}} \, x_{j}" for j in range(1, min(self.size, 3)))]
         return " + ".join(terms if self.size <= 3 else [*terms[:2], r"\cdots"])
 
-    def penalty_term(self) -> str:
-        return "\n" + r"{} + \frac{\lambda}{2m} \sum_{j \geq 1} \theta_j^2" if self.params.lam else ""
+    def penalty_term(self, over: str = r"j \geq 1") -> str:
+        return "\n" + r"{} + \frac{\lambda}{2m} \sum_{" + over + r"} \theta_j^2" if self.params.lam else ""
 
     def figures(self, state: Step) -> dict[str, Any]:
         return {"alpha": self.alpha} if self.descending else {"slope": np.linalg.norm(state.gradient)}
@@ -223,10 +223,10 @@ class Fit(Experiment[Dataset, P, Step]):
         if not self.descending or not (outcome.reason == "diverged" or still_rising):
             return None
         began = f"The cost rose at step {outcome.at[rises[0]]:,.0f}" if len(rises) else "The cost overflowed"
-        ending = "lands higher on the other side" if outcome.reason == "diverged" else "never settles"
+        ending = "lands higher" if outcome.reason == "diverged" else "never settles"
         return Note(
-            text=f"{began}: α = {number(self.alpha)} is too large, so each step jumps over the minimum and {ending}. "
-            f"Any α below {number(2 / self.curvatures[-1], 3)} is sure to converge here.",
+            text=f"{began}: α = {number(self.alpha)} is too large, so each step overshoots and {ending}. "
+            f"Any α below {number(2 / self.curvatures[-1], 3)} converges here.",
             level="warning",
             fix={"alpha": self.safe_alpha},
             label=f"Use α = {number(self.safe_alpha)}",
@@ -248,6 +248,8 @@ class Fit(Experiment[Dataset, P, Step]):
         elif self.params.solver != self.best_solver:
             why, label = "Another solver gets there sooner.", f"Switch to {SOLVER_LABELS[self.best_solver]}"
             fix = {"solver": self.best_solver}
+        elif outcome.reason == "time_limit":
+            return Note(text=how, level="warning")
         else:
             why, label = "It needs more steps.", "Run for longer"
             fix = {"iterations": min(10 * self.length, solvers.MOST_ITERATIONS), "tolerance": 0}

@@ -6,7 +6,7 @@ from algorithms.arrays import Array, Matrix
 from app.datasets.dataset import Dataset
 from app.labs.kit.drawing import to_bytes
 
-LEVELS = 31
+LEVELS = 15
 """Shades on each side of zero in a picture of weights. The eye tells no more apart, and fewer compress better."""
 
 

@@ -36,8 +36,8 @@ LAB = Lab(
             "Each step gains so little that the tolerance mistakes it for convergence.",
             "line",
             **RAW,
-            alpha=0.00004,
-            tolerance=0.0005,
+            alpha=0.0002,
+            tolerance=0.0025,
         ),
         preset(
             "large-alpha",
@@ -69,6 +69,8 @@ LAB = Lab(
             "correlated",
             **RAW,
             update="one_by_one",
+            alpha=0.07,
+            initial_theta=[0, -1, -3],
             iterations=30,
         ),
         preset("overfit", "Overfitting", "Eleven parameters chase the noise in twenty points.", "curve", **WIGGLY),
@@ -78,7 +80,7 @@ LAB = Lab(
             "The same terms with a small penalty follow the true curve.",
             "curve",
             **WIGGLY,
-            lam=0.003,
+            lam=0.1,
         ),
         preset(
             "chosen-penalty",

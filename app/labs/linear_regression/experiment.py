@@ -19,12 +19,15 @@ from app.engine.params import Point, knob
 from app.engine.views import Gesture, View
 from app.errors import Refusal
 from app.labs.kit.bowl import Bowl
+from app.labs.kit.design import checked_terms
 from app.labs.kit.fit_picture import FitPicture
 from app.labs.kit.fitting import Fit, FitParams, FitResult, ThetaModel
 from app.labs.kit.solvers import DESCENDING, SOLVER_LABELS, SolverName, cost_plot, solver_listing
 from app.labs.kit.words import number
 
 MOST_ONE_BY_ONE = 50
+MOST_TERMS = 1000
+"""Every run first solves for its minimum, to draw the bowl. Beyond this, that would hold a worker for seconds."""
 
 
 class LinearParams(FitParams):
@@ -67,11 +70,14 @@ class LinearRegression(Fit[LinearParams]):
         self.bowl = self._bowl(self.start)
         self.fit = FitPicture(self.data, straight=params.degree == 1)
         self.fit_inputs = self.design.apply(self.fit.inputs)
-        self.handles = np.interp([0.2, 0.8], [0, 1], self.fit.x)
+        through = params.start_through
+        self.handles = np.array(through)[:, 0] if through else np.interp([0.2, 0.8], [0, 1], self.fit.x)
         self.handle_inputs = self.design.apply(self.handles[:, None]) if self.fit.flat else None
-        if params.start_through and self.fit.flat:
-            self.handles = np.array(params.start_through)[:, 0]
-            self.handle_inputs = self.design.apply(self.handles[:, None])
+
+    @classmethod
+    def memory(cls, data: Dataset, params: LinearParams) -> float:
+        terms = checked_terms(*data.train.X.shape, params.degree, most=MOST_TERMS)
+        return super().memory(data, params) + 40 * terms**2
 
     @property
     def one_by_one(self) -> bool:
@@ -170,9 +176,10 @@ class LinearRegression(Fit[LinearParams]):
         cost = r"J(\theta) = \frac{1}{2m} \sum_{i=1}^m (h_\theta(x^{(i)}) - y^{(i)})^2"
         shrink = r" + \frac{\lambda}{m} \theta_j" if self.params.lam else ""
         slope = r"\frac{\partial J}{\partial \theta_j} = \frac{1}{m} \sum_{i=1}^m (h - y) \, x_j" + shrink
+        penalty = self.penalty_term(r"\text{chosen } j") if self.params.penalised else self.penalty_term()
         fitting = [
             Formula(f"Hypothesis{scaled}", rf"h_\theta(x) = {self.theta_sum()}"),
-            Formula("Cost", cost + self.penalty_term() + "\n" + r"{} = \slot{cost}", ("start",)),
+            Formula("Cost", cost + penalty + "\n" + r"{} = \slot{cost}", ("start",)),
         ]
         if self.params.solver == "normal_equation":
             inverse = r"(X^T X + \lambda L)^{-1}" if self.params.lam else r"(X^T X)^{-1}"
@@ -213,10 +220,8 @@ class LinearRegression(Fit[LinearParams]):
             cause = (
                 "there are more θ than examples" if self.size > len(self.y) else "some features repeat what others say"
             )
-            text = (
-                f"XᵀX has no inverse (rank {self.optimum.rank} of {self.size}): {cause}, so many θ fit equally well. "
-                "Drop a feature, or add a penalty, which makes the answer unique."
-            )
+            text = f"XᵀX has no inverse (rank {self.optimum.rank} of {self.size}): {cause}, so many θ fit equally well."
+            text += " A penalty picks one."
             lam = max(1, 10 * self.params.lam)
             notes.insert(
                 0, Note(text=text, fix={"lambda": min(lam, 1e12), "penalised": None}, label=f"Use λ = {number(lam)}")

@@ -19,7 +19,8 @@ LAB = Lab(
     model=LogisticModel,
     metric="cost",
     takes_weights=True,
-    pace=10,
+    pace=8,
+    max_frames=50,
     presets=[
         preset(
             "linear",

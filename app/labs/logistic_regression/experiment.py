@@ -1,6 +1,7 @@
 """Logistic regression on one request."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -16,11 +17,15 @@ from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.params import knob
-from app.engine.views import View
+from app.engine.views import Axis, View
 from app.labs.kit.fitting import Fit, FitParams, FitResult, ThetaModel
+from app.labs.kit.mistakes import accuracy_text
 from app.labs.kit.solvers import SOLVER_LABELS, SolverName, cost_plot, solver_listing
 from app.labs.kit.words import number, percent
 from app.labs.logistic_regression.pictures import Pictures
+
+MOST_TO_CURVE = 20
+"""With more parameters than this, squared terms are too many to suggest."""
 
 
 class LogisticParams(FitParams):
@@ -85,8 +90,12 @@ class LogisticRegression(Fit[LogisticParams]):
         return shares
 
     def views(self) -> Sequence[View]:
-        main, *others = self.pictures.views()
-        return [main, cost_plot(), *others]
+        main, on_sigmoid, two_costs = self.pictures.views()
+        if self.params.loss == "log":
+            return [main, cost_plot(), on_sigmoid, two_costs]
+        # An axis fitted to a stalled cost would make it look like steady progress.
+        highest = max(self.cost_of(self.X, self.y, self.lam)(self.start)[0], 0.5)
+        return [main, replace(cost_plot(), y=Axis("cost J", (0, 1.05 * highest))), two_costs, on_sigmoid]
 
     def formulas(self) -> Sequence[Formula]:
         scaled = ", on scaled features" if self.params.scale else ""
@@ -111,9 +120,8 @@ class LogisticRegression(Fit[LogisticParams]):
 
     def show(self, state: Step, step: int, resolution: int) -> Shown:
         shares = self.accuracies(state.theta)
-        text = f"The cost J is {number(state.cost)}. {percent(shares['accuracy'])} of the training rows are right"
-        text += f", and {percent(shares['test_accuracy'])} of the test rows." if "test_accuracy" in shares else "."
-        text += f" ‖θ‖ = {number(float(np.linalg.norm(state.theta)), 3)}."
+        size = number(float(np.linalg.norm(state.theta)), 3)
+        text = f"The cost J is {number(state.cost)}, and ‖θ‖ is {size}. {accuracy_text(shares)}"
         return Shown(state._asdict() | shares, text, self.pictures.at(state.theta, resolution), self.figures(state))
 
     def model(self, state: Step) -> LogisticModel:
@@ -133,24 +141,30 @@ class LogisticRegression(Fit[LogisticParams]):
         if outcome.step == 0 or outcome.reason == "diverged":
             return super().notes(outcome)
         if self.y.min() == self.y.max():
-            return [
-                Note(
-                    text="Every training example has the same class, so there is no boundary to learn.", level="warning"
-                )
-            ]
+            text = "Every training example has the same class, so there is no boundary to learn."
+            return [Note(text=text, level="warning")]
         if self.params.loss == "squared":
             text = (
                 "Squared error on a sigmoid is not convex. Where the model is sure, right or wrong, it is nearly flat, "
                 "so descent can stall far from the best θ."
             )
             return [Note(text=text, level="warning", fix={"loss": "log"}, label="Use log loss")]
-        if self.params.lam == 0 and self.accuracies(outcome.state.theta)["accuracy"] == 1:
+        right = accuracy(self.X @ outcome.state.theta, self.y)
+        if self.params.lam == 0 and right == 1:
             text = (
-                "The boundary separates the training rows perfectly, so J has no minimum: doubling θ always lowers it, "
-                "and the model grows ever more sure. A penalty gives it one."
+                "Every training row is right, so J has no minimum: doubling θ always lowers it. A penalty gives it one."
             )
             return [Note(text=text, level="warning", fix={"lambda": 1}, label="Use λ = 1")]
-        return super().notes(outcome)
+        notes = super().notes(outcome)
+        return notes if notes[0].level == "warning" else [*notes, *self._too_straight(right)]
+
+    def _too_straight(self, right: float) -> list[Note]:
+        """For a line that, at its best, still makes most of the mistakes of a blind guess."""
+        guess = max(self.y.mean(), 1 - self.y.mean())
+        if self.params.degree > 1 or self.params.lam or self.size > MOST_TO_CURVE or 1 - right < 0.7 * (1 - guess):
+            return []
+        text = f"A straight boundary does little here: always guessing the commoner class gets {percent(guess)} right."
+        return [Note(text=text, fix={"degree": 2, "initial_theta": None}, label="Let the boundary curve")]
 
     def recipe(self, outcome: Outcome[Step]) -> Recipe:
         name = self.loss.__name__

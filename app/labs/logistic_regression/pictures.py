@@ -33,7 +33,7 @@ class Pictures:
     def views(self) -> list[Plot]:
         plane = self.plane
         layers: list[Layer] = [
-            plane.field("chances", opacity=0.55),
+            plane.field("chances", opacity=0.42),
             Line(id="boundary", width=2.5, name="boundary, h = 0.5"),
             *plane.examples(),
         ]
