@@ -1,5 +1,7 @@
 """Logistic regression: h(x) = g(θᵀx) is the chance that y = 1. X is m × (n + 1) with x₀ = 1."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from algorithms.arrays import Array, Matrix, Objective, Vector
@@ -32,6 +34,20 @@ def log_loss(X: Matrix, y: Vector, lam: float | Vector = 0) -> Objective:
         return float(cost), gradient
 
     return objective
+
+
+def log_loss_hessian(X: Matrix, lam: float | Vector = 0) -> Callable[[Vector], Matrix]:
+    """The curvature of log loss: H(θ) = (Xᵀ diag(h(1 − h)) X + λL) / m."""
+    # A trace of extra curvature keeps H invertible where columns repeat or every h has saturated.
+    ridge = np.diag(penalties(lam, X.shape[1]) + 1e-14 * np.einsum("ij,ij->j", X, X) + 1e-200)
+
+    def hessian(theta: Vector) -> Matrix:
+        h = sigmoid(X @ theta)
+        weighted = X * np.sqrt(h * (1 - h))[:, None]
+        H: Matrix = (weighted.T @ weighted + ridge) / len(X)
+        return H
+
+    return hessian
 
 
 def sigmoid_squared_error(X: Matrix, y: Vector, lam: float | Vector = 0) -> Objective:

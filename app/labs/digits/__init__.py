@@ -21,7 +21,7 @@ LAB = Lab(
     metric="test_accuracy",
     takes_weights=True,
     pace=4,
-    max_frames=22,
+    max_frames=18,
     presets=[
         preset(
             "course",

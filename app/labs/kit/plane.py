@@ -74,6 +74,11 @@ class Plane:
     def grid(self, cells: int) -> Grid:
         return Grid.over(self.x, self.y, cells)
 
+    @property
+    def corners(self) -> Grid:
+        """All the grid that a straight boundary needs."""
+        return Grid(np.array(self.x, float), np.array(self.y, float))
+
     def field(self, id: str, **style: Any) -> Field:
         return Field(id=id, extent=[*self.x, *self.y], **style)
 

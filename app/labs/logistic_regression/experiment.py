@@ -9,8 +9,7 @@ from pydantic import Field
 
 from algorithms.arrays import Array, Matrix, Objective, Vector
 from algorithms.descent import Step
-from algorithms.features import penalties
-from algorithms.logistic_regression import log_loss, sigmoid, sigmoid_squared_error
+from algorithms.logistic_regression import log_loss, log_loss_hessian, sigmoid, sigmoid_squared_error
 from app.datasets.dataset import Dataset, Label
 from app.engine.experiment import Outcome, Recipe, Shown
 from app.engine.listing import Listing
@@ -77,10 +76,7 @@ class LogisticRegression(Fit[LogisticParams]):
 
     def excess(self, state: Step) -> float:
         """What a step of Newton's method expects to gain."""
-        h = sigmoid(self.X @ state.theta)
-        weighted = self.X * np.sqrt(h * (1 - h))[:, None]
-        ridge = penalties(self.lam, self.size) + 1e-13 * np.diag(self.gram) + 1e-200
-        hessian = (weighted.T @ weighted + np.diag(ridge)) / len(h)
+        hessian = log_loss_hessian(self.X, self.lam)(state.theta)
         return min(state.cost, float(state.gradient @ np.linalg.solve(hessian, state.gradient)) / 2)
 
     def accuracies(self, theta: Vector) -> dict[str, float]:

@@ -28,6 +28,7 @@ class Pictures:
         self.chance_of = (
             f"chance of {label}" if isinstance(label, str) else f"chance that {data.target or 'y'} = {label}"
         )
+        self.corners = design.apply(self.plane.lift(self.plane.corners.points))
         self._grids: dict[int, tuple[Grid, Matrix]] = {}
 
     def views(self) -> list[Plot]:
@@ -83,12 +84,13 @@ class Pictures:
     def at(self, theta: Vector, resolution: int) -> Picture:
         grid, cells = self._grid(resolution)
         field, z = cells @ theta, self.X @ theta
+        outline, heights = (self.plane.corners, self.corners @ theta) if self.design.degree == 1 else (grid, field)
         scores = z[self.few].clip(-Z_EDGE, Z_EDGE)
         # How wrong each example would be, in z, with θ stretched.
         wrongness = np.outer(STRETCHES, (z * (1 - 2 * self.y))[self.few]).astype(np.float32)
         picture: Picture = {
             "chances": {"z": grid.shaped(to_bytes(sigmoid(field)))},
-            "boundary": grid.contours(field, [0]),
+            "boundary": outline.contours(heights, [0]),
             "scores": {"x": scores, "y": sigmoid(scores)},
             "log-loss": {"y": softplus(wrongness).mean(axis=1)},
             "squared-error": {"y": (sigmoid(wrongness) ** 2).mean(axis=1) / 2},

@@ -31,7 +31,7 @@ class InputPlane:
             if plane.n == 1:
                 plane.xy[:, 1] = 0
             plane.x, plane.y = (padded(values, share=0.5) for values in plane.xy.T)
-        self.corners = Grid(np.array(plane.x, float), np.array(plane.y, float))
+        self.corners = plane.corners
         self.size = 9 if self.few else plane.point_size
 
     def inputs_at(self, points: Matrix) -> Matrix:

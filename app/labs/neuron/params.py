@@ -6,11 +6,11 @@ from app.engine.params import Params, Point, knob
 from app.labs.kit.networks import LOSS_LABELS, InitialWeights
 
 MODES = {
-    "perceptron": "Learn by the perceptron rule",
+    "perceptron": "Learn as a perceptron",
     "hand": "Set the weights by hand",
     "nudge": "Nudge one weight",
     "sweep": "Sweep one weight",
-    "descent": "Learn by gradient descent",
+    "descent": "Learn by descent",
 }
 MOST_ITERATIONS = 100_000
 MOVING = {"mode": ["nudge", "sweep"]}

@@ -17,8 +17,8 @@ LAB = Lab(
     model=OneVsAllModel,
     metric="accuracy",
     takes_weights=True,
-    pace=8,
-    max_frames=50,
+    pace=6,
+    max_frames=32,
     presets=[
         preset(
             "side-by-side",

@@ -161,7 +161,8 @@ class OneVsAll(Experiment[Dataset, OneVsAllParams, Classifiers]):
         K = len(self.classes)
         penalty = [r"{} + \frac{\lambda}{2m} \sum_{j \geq 1} \theta_j^2"] if self.params.lam else []
         first_number = 0 if self.classes[0] == 0 else 1
-        costs = [rf"J_{k + first_number} = \slot{{costs.{k}}}" for k in range(min(K, 4))]
+        costs = [rf"J_{k + first_number} = \slot{{costs.{k}}}" for k in range(K if K <= 4 else 3)]
+        costs += [r"\ldots"] * (K > 4)
         cost = [
             r"J_k = -\frac{1}{m} \sum [y \log h + (1 - y) \log (1 - h)]",
             *penalty,
@@ -267,7 +268,7 @@ class OneVsAll(Experiment[Dataset, OneVsAllParams, Classifiers]):
         if not len(silent):
             return None
         text = (
-            f"The classifier of “{self.mistakes.names[silent[0]]}” says no to every training row.  "
+            f"The classifier of “{self.mistakes.names[silent[0]]}” says no to every training row. "
             "Its class is chosen only where the others are less sure still."
         )
         if self.params.degree > 1 or self.X.shape[1] > 20:

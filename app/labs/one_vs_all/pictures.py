@@ -17,6 +17,7 @@ from app.labs.kit.regions import Regions
 
 MOST_PANELS = 12
 PANEL_CELLS = 24
+OUTLINE_CELLS = 48
 PANEL_POINTS = 200
 
 
@@ -28,6 +29,8 @@ class Boundaries:
         self.regions = Regions(self.plane, design.apply, len(design.mu) + 4 * len(self.names))
         self.coarse = self.plane.grid(PANEL_CELLS)
         self.coarse_cells = design.apply(self.plane.lift(self.coarse.points))
+        self.outline = self.plane.corners if design.degree == 1 else self.plane.grid(OUTLINE_CELLS)
+        self.outline_cells = design.apply(self.plane.lift(self.outline.points))
 
     def views(self) -> list[View]:
         plane = self.plane
@@ -58,12 +61,10 @@ class Boundaries:
         ]
 
     def at(self, Theta: Matrix, resolution: int) -> Picture:
-        cells = self.regions.cells(resolution)
-        Z = Theta @ cells.T
+        Z = Theta @ self.regions.cells(resolution).T
         picture = self.regions.picture(_ranked_chances(Z).T, resolution)
-        grid = self.plane.grid(round(len(cells) ** 0.5))
         for k in self.shown:
-            picture[f"own-{k}"] = grid.contours(Z[k], [0])
+            picture[f"own-{k}"] = self.outline.contours(self.outline_cells @ Theta[k], [0])
             picture[f"chance-{k}"] = {"strength": to_bytes(sigmoid(self.coarse_cells @ Theta[k]))}
         return picture
 

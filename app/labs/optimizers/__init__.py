@@ -15,8 +15,8 @@ LAB = Lab(
     experiment=Race,
     result=RaceResult,
     metric="cost",
-    pace=12,
-    max_frames=130,
+    pace=10,
+    max_frames=80,
     presets=[
         preset(
             "tangent",

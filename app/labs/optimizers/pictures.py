@@ -109,15 +109,11 @@ class Pictures:
             *(replace(head, id="") for head in self._heads()),
             *paths,
             *self._heads(),
-            Line(id="downhill", name="down the gradient", arrow=True, width=2.2),
-            *(
-                [Line(id="carried", name="momentum carried", arrow=True, width=2.2, color=4)]
-                if self.has_velocity
-                else []
-            ),
+            Line(id="downhill", name="downhill", arrow=True, width=2.2),
+            *([Line(id="carried", name="carried on", arrow=True, width=2.2, color=4)] if self.has_velocity else []),
         ]
         across, up = (Axis(name, ends) for name, ends in zip(self.terrain.names, self.window, strict=True))
-        note = f"The shade deepens towards ☆, the lowest point. Arrows are enlarged. {self.terrain.note}"
+        note = f"The shade deepens towards ☆, the lowest point. Arrows are not to scale. {self.terrain.note}"
         return Plot(
             id="contours",
             title="Contours",
