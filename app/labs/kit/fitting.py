@@ -182,7 +182,8 @@ class Fit(Experiment[Dataset, P, Step]):
     def theta_sum(self) -> str:
         """θᵀx with this step's numbers, as far as there is room."""
         terms = [r"\slot{theta.0}", *(rf"\slot{{theta.{j}}} \, x_{j}" for j in range(1, min(self.size, 3)))]
-        return " + ".join(terms if self.size <= 3 else [*terms[:2], r"\cdots"])
+        rest = {2: "", 3: "\n{} + " + terms[-1]}.get(self.size, r" + \cdots")
+        return " + ".join(terms[:2]) + rest
 
     def penalty_term(self, over: str = r"j \geq 1") -> str:
         return "\n" + r"{} + \frac{\lambda}{2m} \sum_{" + over + r"} \theta_j^2" if self.params.lam else ""

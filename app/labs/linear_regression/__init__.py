@@ -69,7 +69,7 @@ LAB = Lab(
             "correlated",
             **RAW,
             update="one_by_one",
-            alpha=0.07,
+            alpha=0.055,
             initial_theta=[0, -1, -3],
             iterations=30,
         ),

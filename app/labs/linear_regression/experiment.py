@@ -76,7 +76,8 @@ class LinearRegression(Fit[LinearParams]):
 
     @classmethod
     def memory(cls, data: Dataset, params: LinearParams) -> float:
-        terms = checked_terms(*data.train.X.shape, params.degree, most=MOST_TERMS)
+        m, n = data.train.X.shape
+        terms = checked_terms(m, n, params.degree, most=MOST_TERMS)
         return super().memory(data, params) + 40 * terms**2
 
     @property

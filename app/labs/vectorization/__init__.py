@@ -24,21 +24,19 @@ LAB = Lab(
             "Three examples and θ = 0: six products that you can check in your head.",
             {"X": [[1], [2], [3]], "y": [2, 4, 6]},
             initial_theta=[0, 0],
-            most_rows=10_000,
         ),
         preset(
             "minimum",
             "At the minimum",
             "At the best θ the terms are not 0, but each row of them adds up to 0.",
             at_minimum=True,
-            most_rows=10_000,
         ),
         preset(
             "many-rows",
             "Many rows",
             "Both times grow with m in the end, but the loops pay Python's price for every term.",
             show="timing",
-            most_rows=300_000,
+            most_rows=100_000,
         ),
         preset(
             "few-rows",

@@ -26,6 +26,7 @@ SHOWN_FEATURES = 4
 LABELS = {"two_loops": "two loops", "one_loop": "one loop", "no_loop": "no loop"}
 COLORS: dict[str, Color] = {"two_loops": "model", "one_loop": 1, "no_loop": 0}
 TICKS = [(1e-6, "1 µs"), (1e-5, "10 µs"), (1e-4, "0.1 ms"), (1e-3, "1 ms"), (1e-2, "10 ms"), (0.1, "0.1 s"), (1, "1 s")]
+FINER_TICKS = [(3e-6, "3 µs"), (3e-5, "30 µs"), (3e-4, "0.3 ms"), (3e-3, "3 ms")]
 SUM = {"show": ["sum"]}
 
 
@@ -45,7 +46,7 @@ class VectorizationParams(Params):
     at_minimum: bool = knob(False, "At the best θ", group="Model")
     """Take the gradient at the θ that fits those rows best."""
     most_rows: int = knob(
-        30_000, "Time up to", symbol="m", group="View", ge=1, le=1_000_000, slider=(10, 1e6), log=True
+        10_000, "Time up to", symbol="m", group="View", ge=1, le=1_000_000, slider=(10, 1e6), log=True
     )
     """The most rows to time, with every feature. The data's rows are repeated if there are fewer."""
 
@@ -141,7 +142,7 @@ class Vectorization(Experiment[Dataset, VectorizationParams, Progress]):
             title="Time",
             slot="top" if self.walking else "main",
             x=across,
-            y=Axis("", log=True, ticks=TICKS),
+            y=Axis("", log=True, ticks=TICKS if self.sizes[-1] > 300 else sorted(TICKS + FINER_TICKS)),
             layers=curves,
             note=f"Measured on the server, with {counted(self.every_X.shape[1], 'column')}.",
         )
@@ -149,7 +150,8 @@ class Vectorization(Experiment[Dataset, VectorizationParams, Progress]):
         speedup = Plot(
             id="speedup", title="Gain", slot="top", x=across, y=Axis("two loops ÷ no loop", log=True), layers=gain
         )
-        table = Table(id="timings", title="Times", slot="bottom", corner="m", columns=list(LABELS.values()))
+        later = f"The timing begins at step {self.X.size + 2}, after the sum." * self.walking
+        table = Table(id="timings", title="Times", slot="bottom", corner="m", columns=[*LABELS.values()], note=later)
         return [*self._sum_views(), times, speedup, table] if self.walking else [times, speedup, table]
 
     def _sum_views(self) -> list[View]:
@@ -186,8 +188,10 @@ class Vectorization(Experiment[Dataset, VectorizationParams, Progress]):
             + "\n"
             + r"\frac{\text{two loops}}{\text{no loop}} = \frac{\slot{slow}}{\slot{fast}} = \slot{gain}"
         )
+        theta = r"\theta = (" + r", \, ".join(rf"\slot{{theta.{j}}}" for j in range(min(len(self.theta), 3)))
+        theta += r", \ldots)" if len(self.theta) > 3 else ")"
         return [
-            Formula("The errors", r"e = h - y = X \theta - y", ("start",)),
+            Formula("The errors", theta + "\n" + r"e = h - y = X \theta - y", ("start",)),
             Formula("With two loops", "\n".join(loops if self.walking else loops[:1]), ("term",)),
             Formula("With none", "\n".join(product), ("product",)),
             Formula("Timed", times, ("time",)),
@@ -208,7 +212,7 @@ class Vectorization(Experiment[Dataset, VectorizationParams, Progress]):
         figures: dict[str, Any] = dict.fromkeys(
             ["j", "i", "before", "x", "e", "total", "timed", "slow", "fast", "gain"], "?"
         )
-        figures |= {"m": m, "size": size}
+        figures |= {"m": m, "size": size, "theta": self.theta}
         picture: Picture = {"product": numbers | {"phase": state.phase}} if self.walking else {}
         if state.terms:
             j, i, total = state.terms[-1]
@@ -238,7 +242,10 @@ class Vectorization(Experiment[Dataset, VectorizationParams, Progress]):
             return f"On {rows}, two loops take {figures['slow']} and the product {figures['fast']}."
         j, i, total = state.terms[-1]
         term = f"{number(figures['x'])} × {number(figures['e'])}"
-        text = f"For θ{subscript(j)}, example {i + 1} adds {term}: the sum is {number(total)}."
+        text = f"For θ{subscript(j)}, example {i + 1} adds {term}: the sum is "
+        if 0 < abs(total) < 1e-12 * abs(figures["before"]):
+            return text + "0, but for rounding."
+        text += f"{number(total)}."
         return text + f" Divided by m = {m}, that is {number(total / m)}." * (i == m - 1)
 
     def result(self, outcome: Outcome[Progress]) -> VectorizationResult:
