@@ -45,3 +45,16 @@ def test_dragging_the_threshold_moves_every_view_without_a_request(lab):
     expect(cells.last).to_have_text(str(state["true_positives"]))
     assert lab.picture("pr") != curve
     assert asked == []
+
+
+def test_a_pinned_runs_error_curves_are_laid_over_the_live_ones(lab):
+    lab.open("bias-variance").press("Compare").press("Pin this run")
+    lab.until("player.runs.length === 2 && player.runs.every(run => run.end)").to_end()
+    overlaid = lab.picture("errors")
+    lab.page.evaluate("for (const f of mlscope.session.player.runs[1].frames) f.picture['train-errors'].compared = ''")
+    assert lab.go_to(0).to_end().picture("errors") != overlaid
+
+
+def test_a_place_among_the_skewed_examples_can_be_asked_about(lab):
+    lab.open("skewed-classes").to_end().press("Examples").press("Ask").click("examples-plot", 0.5, 0.5)
+    assert len(lab.settled().frame["answers"]["predictions"]) == 1

@@ -32,6 +32,7 @@ class Pictures:
         self.curves = ErrorCurves(self.data, study.params.log_errors)
         self.scatter = ErrorCurves(self.data, log=not self.data.classes)
         self.across = spaced_axis(AXIS_TITLES[self.plan.sweep], self.plan.across)
+        self.compared = f"{self.across.title} {self.plan.across}"
         self.heated = self.plan.sweep == "both"
 
     def views(self) -> list[View]:
@@ -80,9 +81,9 @@ class Pictures:
     def _errors(self, state: State) -> Picture:
         row, held = self._row(state), self.curves.held
         trials, best = state.trials[row], state.best - row.start
-        x = np.arange(len(trials))
-        picture = self.curves.picture("train-errors", x, [trial.train_error for trial in trials])
-        picture |= self.curves.picture("validation-errors", x, [trial.validation_error for trial in trials])
+        x, draw = np.arange(len(trials)), self.curves.picture
+        picture = draw("train-errors", x, [trial.train_error for trial in trials], self.compared)
+        picture |= draw("validation-errors", x, [trial.validation_error for trial in trials], self.compared)
         return picture | {
             "shown": {"x": state.shown - row.start},
             "best": {"x": [best], "y": held([trials[best].validation_error])} if 0 <= best < len(x) else NOWHERE,

@@ -40,13 +40,14 @@ class ErrorCurves:
             Points(id=f"{id}-beyond", name=name, color=color, shape="triangle", hollow=True, size=3.5),
         ]
 
-    def picture(self, id: str, x: ArrayLike, errors: ArrayLike) -> Picture:
+    def picture(self, id: str, x: ArrayLike, errors: ArrayLike, compared: str = "") -> Picture:
+        """A comparison lays this curve over those of other runs with the same `compared`, which says what x is."""
         across, y = np.asarray(x, dtype=float), self.held(errors)
         within = y < self.ceiling
         # The line runs up to the first mark, but not along the ceiling, where it would claim a level error.
         joined = np.convolve(within, np.ones(3))[1:-1] > 0 if len(y) else within
         return {
-            id: {"x": across, "y": np.where(joined, y, np.nan)},
+            id: {"x": across, "y": np.where(joined, y, np.nan), "compared": compared and f"{self.title}, {compared}"},
             f"{id}-dots": {"x": across[within], "y": y[within]},
             f"{id}-beyond": {"x": across[~within], "y": y[~within]},
         }

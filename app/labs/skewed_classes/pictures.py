@@ -10,6 +10,7 @@ from algorithms.metrics import Counts
 from app.datasets.dataset import Dataset
 from app.engine.experiment import Picture
 from app.engine.layers import Bars, Color, Layer, Line, Points, Rule, Text
+from app.engine.summary import MOST_EDITABLE_ROWS
 from app.engine.views import Axis, Gesture, Plot, Table, View
 from app.labs.kit import scores
 from app.labs.kit.drawing import padded, sample
@@ -139,7 +140,12 @@ class Pictures:
         ]
         note = f"Validation rows, at most {MOST_OF_A_CLASS} of each class."
         note += " The colours are a slice through their mean." if self.plane.n > 2 else ""
-        return replace(self.plane.plot("examples-plot", "Examples", layers, note), sketch=None)
+        if len((train := self.data.train).X) <= MOST_EDITABLE_ROWS:
+            # A row that is drawn by hand most often becomes one of these.
+            x, y = self.plane.place(train.X).T
+            layers.insert(1, Points(x=x, y=y, group=train.labels, size=2, opacity=0.3))
+            note += " The faint ones are for training."
+        return self.plane.plot("examples-plot", "Examples", layers, note)
 
     def _measures_plot(self) -> Plot:
         values = {name: getattr(self.each, name) for name in MEASURES}

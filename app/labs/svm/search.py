@@ -74,6 +74,7 @@ class Search:
             x=Axis("σ", (-0.55, columns - 0.45), ticks=_ticks(self.sigmas), hidden=self.linear),
             y=Axis("C", (-0.55, rows - 0.45), ticks=_ticks(self.Cs)),
             layers=layers,
+            note="On the validation rows.",
         )
 
     def picture(self, machine: Machine) -> Picture:
