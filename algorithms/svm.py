@@ -52,8 +52,8 @@ def smo(K: Gram, y: Vector, C: float, start: tuple[Vector, Vector] | None = None
         beta[i] = high[i] if move == room_i else beta[i] + move
         beta[j] = low[j] if move == room_j else beta[j] - move
         scores = scores + move * (K_i - K.row(j))
-        can_rise[i], can_fall[i] = y[i] if move < room_i else -np.inf, y[i]
-        can_fall[j], can_rise[j] = y[j] if move < room_j else np.inf, y[j]
+        can_rise[i], can_fall[i] = y[i] if beta[i] < high[i] else -np.inf, y[i]
+        can_fall[j], can_rise[j] = y[j] if beta[j] > low[j] else np.inf, y[j]
 
 
 def within(C: float, beta: Vector, scores: Vector) -> tuple[Vector, Vector]:

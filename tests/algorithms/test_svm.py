@@ -14,6 +14,7 @@ from algorithms import kernels
 from algorithms.kernels import Kernel, Slice, gram, kernel_sum, kernel_sum_over, typical_sigma
 from algorithms.svm import hinge, objectives, smo, within
 from tests.algorithms.checks import numeric_gradient, seeds
+from tests.running import result_of
 
 NAMES = {"linear": "linear", "gaussian": "rbf", "polynomial": "poly", "sigmoid": "sigmoid"}
 
@@ -126,3 +127,11 @@ def test_a_full_cache_changes_nothing_and_bounds_the_memory(monkeypatch):
     tracemalloc.stop()
     assert (tight.beta == roomy.beta).all()
     assert peak < 8 * len(X) ** 2 / 10
+
+
+def test_a_step_that_reaches_a_bound_only_by_rounding_does_not_end_the_run():
+    random = np.random.default_rng(4008222)
+    X, _ = random.normal(size=(60, 2)) * [1, 3], random.choice(3)
+    y = np.sign(X[:, 0] + random.normal(size=60))
+    result = result_of("svm", data={"X": X, "y": y}, scale=False, test_share=0, C=10, sigma=1)
+    assert result["accuracy"] == SVC(C=10, gamma=0.5).fit(X, y).score(X, y)

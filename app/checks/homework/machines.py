@@ -71,7 +71,7 @@ class SvmHomework(Homework):
                 else None
             )
         close = name in ("weights", "bias") and right is not None and printed.values.size == right.size
-        if ("accuracy" in name and self.near(name, printed, max(0.025, 3 / len(self.lab.data.train.X)))) or (
+        if ("accuracy" in name and self.near(name, printed, 0.025)) or (
             close and np.allclose(printed.values, np.asarray(right).ravel(), rtol=0.05)
         ):
             return Cause(
