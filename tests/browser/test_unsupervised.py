@@ -11,6 +11,15 @@ def test_a_line_is_turned_by_hand_and_then_by_pca(lab):
     assert before > mine > lab.to_end().frame["state"]["projection_error"]
 
 
+def test_an_example_is_drawn_and_a_place_asked_about_in_the_datas_own_units(lab):
+    before = lab.open("pca").to_end().result["retained"]
+    lab.press("Own units").with_axes().press("Draw").click("own-units", 0.15, 0.1)
+    assert lab.result["retained"] < before
+    lab.press("Ask").click("own-units", 0.9, 0.1)
+    [[z]] = lab.frame["answers"]["predictions"]
+    assert z > 1
+
+
 def test_epsilon_is_dragged_and_the_reasons_follow(lab):
     searched = lab.open("anomaly-detection").to_end().result
     lab.click("scores", 0.9, 0.5)

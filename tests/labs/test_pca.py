@@ -1,3 +1,5 @@
+from base64 import b64decode
+
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
@@ -111,3 +113,11 @@ def test_every_option_on_data_that_it_does_not_suit(data):
 def test_a_decomposition_that_would_hold_the_worker_is_refused(m, n):
     with pytest.raises(Refusal):
         check_work(m, n)
+
+
+def test_reconstructions_are_drawn_in_the_datas_own_units():
+    X = RANDOM[:, :2] @ [[1, 1], [0, 1]]
+    drawn = frames(data={"X": X}, scale=False, test_share=0)[-1]["picture"]["rebuilt"]
+    rebuilt = np.column_stack([np.frombuffer(b64decode(drawn[axis]["bdata"]), drawn[axis]["dtype"]) for axis in "xy"])
+    peer = PCA(1).fit(X)
+    assert rebuilt == pytest.approx(peer.inverse_transform(peer.transform(X)), abs=1e-4)

@@ -11,6 +11,7 @@ from app.labs.kit.drawing import sample, to_bytes
 from app.labs.kit.images import Images
 from app.labs.kit.words import percent, subscript
 from app.labs.pca.cloud import Cloud, FeatureSpace, Map
+from app.labs.pca.own_units import OwnUnits
 from app.labs.pca.reduction import Reduction, Stage
 
 MOST_LISTED = 40
@@ -135,6 +136,7 @@ class Pictures:
     def __init__(self, reduction: Reduction) -> None:
         self.reduction, cloud = reduction, Cloud(reduction)
         self.space = FeatureSpace(cloud) if reduction.n <= 3 and not reduction.data.image else None
+        self.own_units = OwnUnits(reduction) if self.space and reduction.n == 2 else None
         self.map = Map(cloud) if reduction.n > 2 else None
         self.details = Galleries(reduction) if reduction.data.image else Tables(reduction)
 
@@ -142,6 +144,7 @@ class Pictures:
         return [
             *([self.details.main()] if isinstance(self.details, Galleries) else []),
             *([self.space.view()] if self.space else []),
+            *([self.own_units.view()] if self.own_units else []),
             *(self.map.views() if self.map else []),
             *([self._accuracy()] if classifying else []),
             *([self._angles()] if self.reduction.by_hand else []),
@@ -186,7 +189,7 @@ class Pictures:
 
     def at(self, stage: Stage) -> Picture:
         reduction, picture = self.reduction, self.details.at(stage)
-        for part in (self.space, self.map):
+        for part in (self.space, self.own_units, self.map):
             picture |= part.at(stage) if part else {}
         if stage.k and stage.u is None:
             picture["kept"] = {"x": [stage.k], "y": [100 * reduction.retained[stage.k - 1]]}
