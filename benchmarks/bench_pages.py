@@ -95,8 +95,11 @@ def load_times(browser, url, watcher=FIRST_PICTURE, rounds=5):
         with browser.new_context(viewport=LAPTOP) as context:
             context.add_init_script(watcher)
             page = context.new_page()
+            # Chromium builds its own window first, which is no part of either page.
+            page.wait_for_timeout(1500)
             cold.append(first_picture(page, url))
             page.wait_for_function("() => window.Plotly")
+            page.wait_for_timeout(500)
             warm.append(first_picture(page, url))
     return median(cold), median(warm)
 

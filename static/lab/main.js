@@ -16,15 +16,13 @@ import { connectTransport } from "./transport.js";
 
 const session = new Session(JSON.parse(byId("lab").textContent ?? ""));
 const stage = new Stage(session);
-buildDataPanel(session);
-buildControls(session);
-connectTransport(session);
-connectPanel(session);
-connectPredict(session);
 connectNotes(session);
-connectPresets(session);
 connectExtras(session, stage);
+// The run is asked for first, so that the server computes while the rest of the page is built.
 followHistory(session);
+for (const connect of [buildDataPanel, buildControls, connectTransport, connectPanel, connectPredict, connectPresets])
+  connect(session);
+for (const event of ["request", "progress"]) session.fire(event);
 
 // Dialogs are fetched when first opened.
 for (const opener of document.querySelectorAll("[data-dialog]")) {

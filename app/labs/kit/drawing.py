@@ -1,14 +1,21 @@
 """From arrays to the stuff of layers: ranges, samples, grids, bytes and polylines."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from algorithms.arrays import Array, Matrix, Vector
 
 MOST_POINTS = 2000
+CONTOURING: dict[str, Any] = {
+    "corner_mask": True,
+    "line_type": LineType.ChunkCombinedNan,
+    "fill_type": FillType.OuterOffset,
+    "quad_as_tri": False,
+    "z_interp": ZInterp.Linear,
+}
 Range = tuple[float, float]
 
 
@@ -69,6 +76,10 @@ class Grid(NamedTuple):
 
     def contours(self, values: Array, levels: Iterable[float]) -> dict[str, Array]:
         """Where the values cross the levels, as the x and y of one `Line`."""
-        lines = contour_generator(self.x, self.y, self.shaped(values), line_type=LineType.ChunkCombinedNan)
+        # contourpy's own factory spends longer on masked arrays than finding the lines takes.
+        z = self.shaped(values).astype(float, copy=False)
+        mask = None if np.isfinite(z).all() else ~np.isfinite(z)
+        x, y = np.broadcast_to(self.x, z.shape), np.broadcast_to(self.y[:, None], z.shape)
+        lines = SerialContourGenerator(x, y, z, mask, **CONTOURING)  # type: ignore[arg-type]
         found = (lines.lines(level)[0][0] for level in levels)
         return polylines(np.asarray(piece) for piece in found if piece is not None)
