@@ -12,7 +12,7 @@ from app.engine.params import Number, Params, knob
 from app.labs.kit import networks
 from app.labs.kit.design import Scale
 from app.labs.kit.networks import ACTIVATION_LABELS, NetworkModel
-from app.labs.kit.solvers import MOST_ITERATIONS
+from app.labs.kit.solvers import MOST_ITERATIONS, lambda_knob
 from app.labs.neural_network.inputs import TERMS, TermName, with_terms
 from app.schema import Shape
 
@@ -53,18 +53,7 @@ class NetworkParams(Params):
     """The g of the hidden units. Outputs are sigmoid for classes, and linear for a value."""
     loss: networks.Loss
     """What a wrong output costs. A regression always takes squared error."""
-    lam: float = knob(
-        0,
-        "Regularisation",
-        symbol="λ",
-        group="Model",
-        alias="lambda",
-        ge=0,
-        le=1e6,
-        slider=(1e-3, 100),
-        log=True,
-        live=True,
-    )
+    lam: float = lambda_knob(0, le=1e6, slider=(1e-3, 100), live=True)
     """The penalty on large weights. More of it makes a smoother model."""
     penalty: PenaltyName = knob(
         "l2", "Penalty", group="Model", labels={"l2": "L2: squares", "l1": "L1: sizes"}, advanced=True

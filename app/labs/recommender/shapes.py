@@ -6,7 +6,7 @@ from pydantic import Field
 
 from app.datasets.rated import LARGEST_RATING
 from app.engine.params import Params, knob
-from app.labs.kit.solvers import SOLVER_LABELS
+from app.labs.kit.solvers import SOLVER_LABELS, lambda_knob
 from app.schema import Shape
 
 MOST_FEATURES = 50
@@ -45,18 +45,7 @@ class RecommenderParams(Params):
         None, "Features", symbol="n", group="Model", ge=1, le=MOST_FEATURES, slider=(1, 20), when=LEARNING_X
     )
     """How many to learn for each item. Left out it is 10, or 2 for a small table."""
-    lam: float | None = knob(
-        None,
-        "Regularisation",
-        symbol="λ",
-        group="Model",
-        alias="lambda",
-        ge=0,
-        le=1e15,
-        slider=(0.01, 100),
-        log=True,
-        live=True,
-    )
+    lam: float | None = lambda_knob(None, le=1e15, slider=(0.01, 100), live=True)
     """The penalty on X and Θ. Left out, it is chosen to suit the ratings, without a look at the test ratings."""
     solver: Literal["gradient_descent", "cg", "lbfgs"] = knob("cg", "Solver", labels=SOLVER_LABELS, when=BY_SOLVER)
     """How the minimum is found."""
