@@ -30,8 +30,11 @@ HEAVY = {"data": {"name": "line", "size": 1_000_000}, "params": {"iterations": 1
 
 
 def varied_request(lab, rng):
-    """The defaults or a preset, with a seed of its own, so that the cache never answers."""
-    presets = [{}, *(preset.request for preset in all_labs()[lab].presets)]
+    """The defaults or a preset that is not on the digits, with a seed of its own, so that the cache never answers."""
+    flat = (
+        preset.request for preset in all_labs()[lab].presets if preset.request.get("data", {}).get("name") != "digits"
+    )
+    presets = [{}, *flat]
     return rng.choice([{}, rng.choice(presets)]) | {"seed": rng.randrange(10**9)}
 
 

@@ -10,7 +10,12 @@ from app.settings import settings
 from tests.running import serving
 
 hypothesis_settings.register_profile(
-    "quick", max_examples=25, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "quick",
+    max_examples=int(os.environ.get("FUZZ", 25)),
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("quick")
 one_blas_thread()

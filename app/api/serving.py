@@ -27,6 +27,7 @@ B = TypeVar("B", bound=Shape)
 
 SMALL_BODY = 64_000
 SMALL_SET = 20_000
+CROWDED = 3
 GRACE = 15
 """Seconds past the time limit in which a slow reader may still take its answer."""
 
@@ -119,6 +120,9 @@ async def serve_run(
             if not begun:
                 begun = True
                 raw = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
+                # Kept-alive connections can all end up on one worker. A busy one lets its clients choose again.
+                if request.app.state.scheduler.runs > CROWDED:
+                    raw.append((b"connection", b"close"))
                 await send({"type": "http.response.start", "status": 200, "headers": raw})
             await send({"type": "http.response.body", "body": chunk, "more_body": more})
 
@@ -132,13 +136,12 @@ async def serve_run(
                 run = await prepare(lab, asked, body, slot)
                 sent = bytearray()
                 async with aclosing(slot.chunks(lines_of(run))) as chunks:
-                    async for chunk in chunks:
+                    async for chunk, more in chunks:
                         if len(sent) <= LARGEST:
                             sent += chunk
-                        await write(chunk, more=True)
-                if key and run.repeatable and len(sent) <= LARGEST:
-                    cache.keep(key, bytes(sent))
-                await write(b"", more=False)
+                        if key and not more and run.repeatable and len(sent) <= LARGEST:
+                            cache.keep(key, bytes(sent))
+                        await write(chunk, more)
 
     return WhileConnected(serve)
 

@@ -22,6 +22,8 @@ def line_with_picture(frame: dict[str, Any], picture: dict[str, Any]) -> bytes:
 
 def declared(value: Any) -> Any:
     """Views, with each one's and each layer's `kind`, and their arrays at full precision."""
+    if isinstance(value, (str, float, int)):
+        return value
     if isinstance(value, np.ndarray):
         return _typed(value, exact=True)
     if isinstance(value, dict):

@@ -1,10 +1,14 @@
 """The code panel: the real source of the running functions, with the lines of each phase."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
+
+UNCOLOURED = re.compile(r'<span class="(?:n|nb|o|p|w)">([^<]*)</span>')
+"""The page leaves names and punctuation plain, and their markup is most of a listing."""
 
 
 @dataclass(frozen=True)
@@ -14,19 +18,19 @@ class Listing:
     """For a phase, a piece of text: the lines that hold it are marked. Separate several with ` | `."""
 
     def described(self) -> dict[str, object]:
-        source, markup = _source(self.function)
-        marks = {
-            phase: [number for number, line in enumerate(source) if any(piece in line for piece in text.split(" | "))]
-            for phase, text in self.phases.items()
-        }
-        return {"name": f"{self.function.__module__}.{self.function.__name__}", "lines": markup, "marks": marks}
+        return _described(self.function, tuple(self.phases.items()))
 
 
 @cache
-def _source(function: Callable[..., Any]) -> tuple[list[str], list[str]]:
+def _described(function: Callable[..., Any], phases: tuple[tuple[str, str], ...]) -> dict[str, object]:
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers.python import PythonLexer
 
     source = inspect.getsource(function)
-    return source.splitlines(), highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
+    markup = UNCOLOURED.sub(r"\1", highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))
+    lines = list(enumerate(source.splitlines()))
+    marks = {
+        phase: [n for n, line in lines if any(piece in line for piece in text.split(" | "))] for phase, text in phases
+    }
+    return {"name": f"{function.__module__}.{function.__name__}", "lines": markup.splitlines(), "marks": marks}

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import count
+from math import inf
 from queue import PriorityQueue
 from time import perf_counter
 from typing import Any, Self, TypeVar
@@ -22,6 +23,10 @@ SLICE = 0.004
 """Seconds that a run computes before the next gets a turn."""
 LONG_STEP = 0.05
 """A run that cannot pause for this long moves to the heavy lane."""
+YOUNG = 0.2
+"""Someone is probably waiting for a run that has computed for less than this."""
+GIVING_WAY = 9
+"""While there are such runs, a heavy one rests this many times as long as it works."""
 HEAVY_BYTES = 50 * MB
 MEMORY_WAIT = 2.0
 
@@ -70,6 +75,7 @@ class Scheduler:
         self.room = threading.Condition()
         self.runs = 0
         self.reserved = 0.0
+        self.young_run_seen = -inf
 
 
 class Slot:
@@ -117,29 +123,37 @@ class Slot:
         pool = self._scheduler.large_jobs if large else self._scheduler.small_jobs
         return await self._wait(pool.submit(quietly, work))
 
-    async def chunks(self, lines: Lines) -> AsyncGenerator[bytes, None]:
-        """The lines in batches. Nothing is computed until the previous batch has been taken."""
-        self._lines = lines
-        lane = self._scheduler.heavy if self._bytes > HEAVY_BYTES else self._scheduler.light
+    async def chunks(self, lines: Lines) -> AsyncGenerator[tuple[bytes, bool], None]:
+        """The lines in batches, each with whether more follow. Nothing is computed until the last has been taken."""
+        self._lines, scheduler = lines, self._scheduler
+        lane = scheduler.heavy if self._bytes > HEAVY_BYTES else scheduler.light
         used, done = 0.0, False
         while not done:
-            # The first slice ends with the first frame, which follows `start`.
-            chunk, seconds, done = await self._wait(lane.submit(used, partial(_slice, lines, 2 if used == 0 else -1)))
+            if lane is scheduler.light and used < YOUNG:
+                scheduler.young_run_seen = perf_counter()
+            chunk, seconds, done = await self._wait(lane.submit(used, partial(_slice, lines, first=used == 0)))
             used += seconds
-            lane = self._scheduler.heavy if seconds > LONG_STEP else lane
-            if chunk:
-                yield chunk
+            if chunk or done:
+                yield chunk, not done
+            if seconds > LONG_STEP:
+                lane = scheduler.heavy
+            if lane is scheduler.heavy and used > YOUNG and perf_counter() - scheduler.young_run_seen < LONG_STEP:
+                await asyncio.sleep(min(GIVING_WAY * seconds, 1))
 
     async def _wait(self, future: Future[T]) -> T:
         self._pending = future
         return await asyncio.wrap_future(future)
 
 
-def _slice(lines: Lines, most: int) -> tuple[bytes, float, bool]:
+def _slice(lines: Lines, first: bool) -> tuple[bytes, float, bool]:
     began, batch = perf_counter(), []
+    deadline = began + SLICE
     for item in lines:
         if item:
             batch.append(item)
-        if len(batch) == most or perf_counter() - began > SLICE:
+            # The first frame follows `start`. It goes out at once, with the end if that is all there is.
+            if first and len(batch) == 2:
+                deadline = perf_counter() + SLICE / 8
+        if perf_counter() > deadline:
             return b"".join(batch), perf_counter() - began, False
     return b"".join(batch), perf_counter() - began, True

@@ -240,7 +240,8 @@ def test_right_code_on_random_data_is_never_blamed(seed, digits):
     for lab, params, mine in homework:
         request = {"data": {"X": raw, "y": y}, "params": params}
         verdict = verdict_on(lab, request, **{name: printed(value, digits) for name, value in mine.items()})
-        assert verdict[0] in ("right", "convention"), (lab, verdict)
+        # Two digits are too few to show that centroids are at rest.
+        assert verdict[0] in ("right", "convention", "unknown" * (lab == "kmeans" and digits < 4)), (lab, verdict)
 
 
 def test_settings_that_hide_mistakes_are_named_and_the_advised_ones_show_them():
