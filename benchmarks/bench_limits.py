@@ -67,7 +67,8 @@ def apart(function, *arguments):
 def worst(what, cases):
     ran = {name: found for name, (lab, request) in cases.items() if (found := apart(in_child, lab, request, LIMIT))}
     slowest, fattest = (max(ran, key=lambda name: ran[name][column]) for column in (0, 2))
-    measured = f"{len(cases) - len(ran)} of {len(cases)} refused; {ran[slowest][0]:.1f} s ({slowest}); {ran[fattest][2]:.0f} MB ({fattest})"
+    refused = f"{len(cases) - len(ran)} of {len(cases)} refused"
+    measured = f"{refused}; {ran[slowest][0]:.1f} s ({slowest}); {ran[fattest][2]:.0f} MB ({fattest})"
     return f"{what}: refusals; longest stretch without a pause; most memory added", measured, "a few seconds; 1,000 MB"
 
 
@@ -77,9 +78,18 @@ def figures():
     with tempfile.TemporaryDirectory() as folder:
         settings().data_dir = Path(folder)
         tables = [lab for lab in LABS if lab.data.kind == "table"]
-        yield worst("Every whole-number parameter at its top", {lab.id: (lab.id, {"params": largest_params(lab)}) for lab in LABS})
-        tops = {f"{lab.id}, {name}": (lab.id, {"params": {name: top}}) for lab in LABS for name, top in largest_params(lab).items()}
-        yield worst("Each alone at its top", {name: case for name, case in tops.items() if not name.endswith("iterations")})
+        yield worst(
+            "Every whole-number parameter at its top",
+            {lab.id: (lab.id, {"params": largest_params(lab)}) for lab in LABS},
+        )
+        tops = {
+            f"{lab.id}, {name}": (lab.id, {"params": {name: top}})
+            for lab in LABS
+            for name, top in largest_params(lab).items()
+        }
+        yield worst(
+            "Each alone at its top", {name: case for name, case in tops.items() if not name.endswith("iterations")}
+        )
         for m, n in [(1_000_000, 2), (1_000_000, 19), (20_000, 999)]:
             data = apart(stored, m, n)
             yield worst(f"Defaults on {m:,} × {n}", {lab.id: (lab.id, {"data": data}) for lab in tables})
@@ -92,4 +102,8 @@ def figures():
                 growth[lab.id] = runs[1][1] / runs[0][1], runs[1][2] / runs[0][2]
         steepest = [max(growth, key=lambda id: growth[id][column]) for column in (0, 1)]
         measured = "; ".join(f"{growth[id][column]:.1f}× ({id})" for column, id in enumerate(steepest))
-        yield f"From 100,000 to 1,000,000 rows, five steps: the most that time and memory grow in {len(growth)} labs", measured, "10×"
+        yield (
+            f"From 100,000 to 1,000,000 rows, five steps: the most that time and memory grow in {len(growth)} labs",
+            measured,
+            "10×",
+        )

@@ -55,7 +55,7 @@ class Trials:
     def __init__(self, run: Run, deadline: float) -> None:
         self.run, self.deadline = run, deadline
         self.kind = HOMEWORK.get(run.lab.id, Homework)
-        self.result = run.experiment.result(run.finite_outcome()).model_dump()
+        self.result = run.result()
         self.mine: dict[str, Printed] = {}
         self.right = self.under(frozenset())
 

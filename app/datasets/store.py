@@ -12,6 +12,7 @@ import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pydantic import ValidationError
 
@@ -126,6 +127,11 @@ def _full() -> Refusal:
 
 def _uploads() -> Path:
     return settings().data_dir / "uploads"
+
+
+def scratch() -> TemporaryDirectory[str]:
+    """A folder to work in. The store's volume may be the only place that can be written to."""
+    return TemporaryDirectory(dir=_staging())
 
 
 def _staging() -> Path:

@@ -103,7 +103,7 @@ class End(Shape, Generic[R]):
     reason: Reason
     step: int
     result: R | None
-    """Null only if the run never reached a finite state, or failed."""
+    """Null only if the run failed, or diverged so fast that it has no finite result."""
     notes: list[Note]
     checkpoint: Checkpoint | None
 

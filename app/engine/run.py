@@ -7,6 +7,8 @@ from contextlib import closing, suppress
 from time import monotonic
 from typing import Any
 
+from pydantic import ValidationError
+
 from app.datasets.dataset import Dataset, encode
 from app.datasets.spec import BuiltIn, Upload
 from app.engine.encoding import declared, line, line_with_picture
@@ -25,6 +27,7 @@ log = logging.getLogger("mlscope")
 Lines = Generator[bytes, None, None]
 """An empty item says only that work goes on, and lets the scheduler take its turn."""
 MOST_LIVE_ANSWERS = 20
+OVERFLOWED = "The numbers grew beyond what a computer can hold. Use smaller values, or a smaller learning rate."
 
 
 class Run:
@@ -90,6 +93,18 @@ class Run:
         if (outcome := self.outcome()) is None:
             raise Refusal("params", "This run never reached a finite state.")
         return outcome
+
+    def result(self) -> dict[str, Any]:
+        """The lab's result where the run ended."""
+        outcome = self.finite_outcome()
+        assert self._latest is not None
+        try:
+            return self._latest.experiment.result(outcome).model_dump()
+        except ValidationError as error:
+            # The curves can still be finite when something derived from the state is not.
+            if any(fault["type"] != "finite_number" for fault in error.errors()):
+                raise
+            raise Refusal("params", OVERFLOWED) from None
 
     def _guarded(self, lines: Lines, end: Callable[[], dict[str, Any]]) -> Lines:
         try:
@@ -187,7 +202,11 @@ class Run:
         }
         if (moment := self._latest) is None or (outcome := self.outcome()) is None:
             return end | {"notes": self._notes([])}
-        result = moment.experiment.result(outcome).model_dump()
+        try:
+            result = self.result()
+        except Refusal:
+            self._walk.reason = "diverged"
+            return end | {"reason": "diverged", "step": moment.step, "notes": self._notes([])}
         notes = self._notes(moment.experiment.notes(outcome))
         if self.lab.model:
             result["model"] = model = moment.experiment.model(outcome.state)
@@ -208,7 +227,7 @@ class Run:
         if self._walk.reason == "time_limit":
             warnings.append(f"The run was stopped at this server's limit of {settings().max_seconds:g} seconds.")
         if self._walk.reason == "diverged" and not of_lab:
-            warnings.append("The numbers grew beyond what a computer can hold. Start from smaller values.")
+            warnings.append(OVERFLOWED)
         if self._walk.changes and self.request.until_step is None:
             warnings.append(f"The run ended before the change at step {min(self._walk.changes):,}.")
         of_data = [Note(text=text) for text in getattr(self.experiment.data, "notes", ())]

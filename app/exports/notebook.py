@@ -19,7 +19,7 @@ def notebook(run: Run) -> Lines:
     yield from run.compute()
     outcome = run.finite_outcome()
     recipe = run.experiment.recipe(outcome)
-    expected = run.experiment.result(outcome).model_dump()[recipe.answer]
+    expected = run.result()[recipe.answer]
     arrays: dict[str, Any] = {**recipe.inputs, "expected": np.array(expected, dtype=float)}
     np.savez_compressed(packed := io.BytesIO(), allow_pickle=False, **arrays)
     loading = (

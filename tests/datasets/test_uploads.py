@@ -1,4 +1,8 @@
+import io
+import tempfile
+
 import pytest
+from scipy.io import savemat
 
 from app.datasets.dataset import encode
 from app.errors import Refusal
@@ -87,3 +91,9 @@ def test_indicator_columns_count_towards_the_limit(load, limit):
 def test_refusals_name_the_field(load, choices, message):
     with pytest.raises(Refusal, match=f"^{message}"):
         load(HOMES, "regression", **choices)
+
+
+def test_a_matlab_file_needs_no_temporary_folder_of_the_system(load, monkeypatch):
+    savemat(file := io.BytesIO(), {"X": [[1.0], [2.0]], "y": [[3.5], [4.5]]})
+    monkeypatch.setattr(tempfile, "tempdir", "/nowhere")
+    assert load(file.getvalue()).train.y.tolist() == [3.5, 4.5]

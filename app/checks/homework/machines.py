@@ -47,7 +47,7 @@ class SvmHomework(Homework):
         params = self.run.request.params.model_copy(update={"sigma": self.sigma})
         run = Run(self.run.lab, self.run.request.model_copy(update={"params": params}))
         list(run.compute())
-        return run.experiment.result(run.finite_outcome()).model_dump()
+        return run.result()
 
     def of_accuracy(self) -> Any:
         return self.trained["accuracy"]

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from app.datasets import store
 from app.datasets.contents import Contents
 from app.datasets.limits import too_many_cells
 from app.datasets.read import Read
@@ -18,7 +18,7 @@ from app.settings import MB, settings
 
 
 def read_mat(path: Path, name: str, read: Read) -> Contents:
-    with TemporaryDirectory() as folder:
+    with store.scratch() as folder:
         converted = Path(folder) / "arrays.npz"
         _convert(path, converted, name)
         arrays = npz_arrays(converted, name)

@@ -1,0 +1,52 @@
+"""Random allowed settings in combination, in every lab. FUZZ=100 tries that many in each."""
+
+import os
+import random
+
+import pytest
+from pydantic import ValidationError
+
+from app.errors import Refusal
+from app.labs import all_labs
+from tests.running import stream
+
+
+def value_for(schema, rng):
+    form = rng.choice([form for form in schema.get("anyOf", [schema]) if form.get("type") != "null"])
+    if "enum" in form:
+        return rng.choice(form["enum"])
+    if form.get("type") == "array":
+        items = form.get("prefixItems") or [form["items"]] * rng.randint(
+            form.get("minItems", 1), max(form.get("minItems", 1), 3)
+        )
+        return [value_for(item, rng) for item in items]
+    if form.get("type") in ("number", "integer"):
+        low, high = form.get("minimum", form.get("exclusiveMinimum", -1e9)), form.get("maximum", 1e9)
+        size = rng.choice([0, 1, 2, 3, rng.random(), 10 ** rng.uniform(-9, 9), -(10 ** rng.uniform(-3, 3)), high])
+        size = min(max(size, low), high)
+        return round(size) if form["type"] == "integer" else size
+    return rng.random() < 0.5 if form.get("type") == "boolean" else rng.choice(["", "A 1", "é<"])
+
+
+def request_for(lab, rng):
+    request = rng.choice([{}, *(preset.request for preset in lab.presets)])
+    properties = lab.params.model_json_schema()["properties"]
+    changed = {name: value_for(properties[name], rng) for name in rng.sample(list(properties), min(len(properties), 3))}
+    if lab.data.offers and rng.random() < 0.3:
+        request = request | {"data": {"name": rng.choice(lab.data.offers).name, "size": rng.choice([None, 2, 7, 40])}}
+    return request | {"params": request.get("params", {}) | changed, "seed": rng.randrange(99), "max_frames": 4}
+
+
+@pytest.mark.parametrize("id", all_labs())
+def test_any_settings_are_refused_or_end_well(id, limit):
+    limit(max_seconds=0.15)
+    rng, failed = random.Random(id), []
+    for _ in range(int(os.environ.get("FUZZ", 4))):
+        request = request_for(all_labs()[id], rng)
+        try:
+            end = stream(id, request)[-1]
+        except (Refusal, ValidationError):
+            continue
+        if end["reason"] == "error":
+            failed.append((request, end["notes"][0]["text"]))
+    assert failed == []
