@@ -8,8 +8,6 @@ from weakref import WeakValueDictionary
 
 from app.settings import MB, settings
 
-SHARE_OF_MEMORY = 0.3
-"""How much of `max_memory_mb` the cache may hold."""
 ENTRY_BYTES = 10_000
 """Charged for each entry's names and notes, so that many tiny ones are bounded too."""
 
@@ -26,7 +24,9 @@ Key = tuple[Hashable, ...]
 class Cache:
     """Drops the least recently used. Threads that ask for the same key share one computation."""
 
-    def __init__(self) -> None:
+    def __init__(self, share: float) -> None:
+        """It may hold this share of `max_memory_mb`."""
+        self._share = share
         self._entries: OrderedDict[Key, tuple[Sized, int]] = OrderedDict()
         self._bytes = 0
         self._lock = Lock()
@@ -51,7 +51,7 @@ class Cache:
                 self._bytes -= self._entries.pop(key)[1]
 
     def _keep(self, key: Key, value: Sized) -> None:
-        size, room = value.nbytes + ENTRY_BYTES, settings().max_memory_mb * MB * SHARE_OF_MEMORY
+        size, room = value.nbytes + ENTRY_BYTES, settings().max_memory_mb * MB * self._share
         if size > room:
             return
         with self._lock:
@@ -61,4 +61,6 @@ class Cache:
                 self._bytes -= self._entries.popitem(last=False)[1][1]
 
 
-cache = Cache()
+cache = Cache(0.3)
+generated = Cache(0.04)
+"""For what depends on a seed. There is no end to it, and it is cheap to make again, so it gets little room."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.datasets import store, uploads
 from app.datasets.builtin import tastes
-from app.datasets.cache import cache
+from app.datasets.cache import cache, generated
 from app.datasets.joining import joined
 from app.datasets.limits import check_cells
 from app.datasets.rated import LARGEST_RATING, Rated
@@ -28,7 +28,7 @@ class RatingSets(Source[Rated]):
     def load(self, spec: DataSpec | None, seed: int) -> Rated:
         spec = spec or BuiltIn(name=self.offers[0].name)
         if isinstance(spec, BuiltIn):
-            return cache.get((self.kind, spec.model_dump_json(), seed), lambda: tastes.load(spec, seed))
+            return generated.get((self.kind, spec.model_dump_json(), seed), lambda: tastes.load(spec, seed))
         if isinstance(spec, InlineRatings):
             return _checked(_inline(spec), "data.ratings")
         if not isinstance(spec, Upload):

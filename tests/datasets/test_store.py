@@ -62,7 +62,7 @@ def test_another_format_is_refused(stored):
 
 def test_the_cache_drops_the_least_recently_used_bytes(limit):
     limit(max_memory_mb=1)
-    cache, made = Cache(), []
+    cache, made = Cache(0.3), []
     for key in "abacab":
         cache.get((key,), lambda key=key: made.append(key) or np.zeros(120_000, np.uint8))
     assert made == list("abcb")

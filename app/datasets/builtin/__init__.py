@@ -4,8 +4,8 @@ import pkgutil
 from functools import cache as once
 from importlib import import_module
 
-from app.datasets.builtin.declaration import BuiltInSet
-from app.datasets.cache import cache
+from app.datasets.builtin.declaration import BuiltInSet, Real
+from app.datasets.cache import cache, generated
 from app.datasets.dataset import Dataset
 from app.datasets.spec import BuiltIn
 from app.datasets.tasks import Task
@@ -28,4 +28,7 @@ def named(name: str) -> BuiltInSet:
 
 
 def load(spec: BuiltIn, seed: int, task: Task) -> Dataset:
-    return cache.get((spec.model_dump_json(), seed, task), lambda: named(spec.name).load(spec, seed, task))
+    found = named(spec.name)
+    if isinstance(found, Real) and spec.size is None:
+        return cache.get((spec.model_dump_json(), task), lambda: found.load(spec, seed, task))
+    return generated.get((spec.model_dump_json(), seed, task), lambda: found.load(spec, seed, task))

@@ -11,6 +11,7 @@ from app.engine.params import Params, knob
 from app.errors import Refusal
 from app.labs.kit.design import MOST_DEGREE, Scale
 from app.labs.kit.judging import TestShare, ValidationShare, too_wide
+from app.labs.kit.solvers import lambda_knob
 from app.labs.kit.words import counted, number
 
 SweepName = Literal["degree", "lambda", "both", "hidden_units"]
@@ -32,18 +33,7 @@ class BiasVarianceParams(Params):
         None, "Polynomial degree", group="Model", ge=1, le=MOST_DEGREE, slider=(1, 16), when={"sweep": ["lambda"]}
     )
     """The degree of every model in a sweep over λ. Left empty, it is high enough to overfit."""
-    lam: float = knob(
-        0,
-        "Regularisation",
-        symbol="λ",
-        group="Model",
-        alias="lambda",
-        ge=0,
-        le=1e12,
-        slider=(1e-4, 100),
-        log=True,
-        when={"sweep": ["degree", "hidden_units"]},
-    )
+    lam: float = lambda_knob(0, slider=(1e-4, 100), when={"sweep": ["degree", "hidden_units"]})
     """The penalty of every model, where λ is not swept."""
     degrees: list[Annotated[int, Field(ge=1, le=MOST_DEGREE)]] | None = knob(
         None, "Degrees to try", group="Model", min_length=1, max_length=MOST_DEGREE, advanced=True

@@ -8,6 +8,7 @@ from algorithms.network import ActivationName
 from app.datasets.dataset import Label
 from app.engine.params import Params, knob
 from app.labs.kit import networks, solvers
+from app.labs.kit.solvers import lambda_knob
 from app.schema import Shape
 
 MOST_ITERATIONS = 10_000
@@ -34,18 +35,7 @@ class DigitsParams(Params):
     """Of the hidden units. Automatic is ReLU, but the course's sigmoid for a file of weights."""
     loss: networks.Loss
     """What an example's wrong outputs cost."""
-    lam: float | None = knob(
-        None,
-        "Regularisation",
-        symbol="λ",
-        group="Model",
-        alias="lambda",
-        ge=0,
-        le=1e6,
-        slider=(0.01, 1000),
-        log=True,
-        live=True,
-    )
+    lam: float | None = lambda_knob(None, le=1e6, slider=(0.01, 1000), live=True)
     """The penalty on large weights. Left empty, it is m/200 for scaled pixels and m/4000 for unscaled ones."""
     solver: Solver = knob("mini_batch", "Solver", labels=SOLVER_LABELS)
     """Mini-batch descent updates after every few examples; the others look at them all before each update."""

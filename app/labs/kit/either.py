@@ -22,7 +22,7 @@ from app.labs.kit.design import Design, design_bytes, term_names
 from app.labs.kit.fit_picture import FitPicture
 from app.labs.kit.fitting import FitResult, ThetaModel
 from app.labs.kit.plane import Plane
-from app.labs.kit.solvers import TestShare
+from app.labs.kit.solvers import TestShare, lambda_knob
 
 MODELS = {"auto": "To suit the target", "linear": "Linear regression", "logistic": "Logistic regression"}
 Alpha = Annotated[
@@ -39,18 +39,7 @@ class EitherParams(Params):
         "auto", "Model", group="Model", labels=MODELS, follows_data=True
     )
     """Unless one is chosen, a target with two classes gets logistic regression, and any other gets linear."""
-    lam: float = knob(
-        0,
-        "Regularisation",
-        symbol="λ",
-        group="Model",
-        alias="lambda",
-        ge=0,
-        le=1e12,
-        slider=(1e-4, 1e3),
-        log=True,
-        advanced=True,
-    )
+    lam: float = lambda_knob(0, advanced=True)
     """The penalty on large θ₁ … θₙ, for the whole training set."""
 
 

@@ -17,6 +17,7 @@ from app.engine.params import knob
 from app.errors import Refusal
 from app.labs.kit.design import Design, checked_terms
 from app.labs.kit.networks import classes_of
+from app.labs.kit.solvers import lambda_knob
 from app.labs.kit.words import counted, number, percent
 
 D = TypeVar("D", bound=Dataset)
@@ -26,7 +27,7 @@ MOST_REGRESSION_TERMS = 600
 ValidationShare = Annotated[float, knob(0.2, "Share for validation", group="Data", ge=0.01, le=0.45, advanced=True)]
 Penalty = Annotated[
     float,
-    knob(0, "Regularisation", symbol="λ", group="Model", alias="lambda", ge=0, le=1e12, slider=(1e-3, 1e3), log=True),
+    lambda_knob(0, slider=(1e-3, 1e3)),
 ]
 TestShare = Annotated[float, knob(0.2, "Share for testing", group="Data", ge=0, le=0.45, advanced=True)]
 

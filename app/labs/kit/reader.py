@@ -9,7 +9,7 @@ from algorithms.network import Network, hypothesis
 from algorithms.ocr import ALPHABET, CHARACTER_WIDTH, SPLIT_WIDTH, STRIP, Pipeline
 from algorithms.windows import HEIGHT, WIDTH
 from app.datasets.builtin.declaration import FILES
-from app.datasets.cache import cache
+from app.datasets.cache import generated
 from app.datasets.dataset import read_only
 from app.datasets.glyphs import fonts
 from app.datasets.photos import PHOTOS, built_in
@@ -56,4 +56,4 @@ def unseen_scene(number: int, wear: float, seed: int) -> Scene:
         photo = built_in(list(PHOTOS)[number % len(PHOTOS)])
         return random_scene(photo.pixels, fonts("test"), wear, np.random.default_rng([seed, 6, number]))
 
-    return cache.get(("unseen scene", number, wear, seed), painted)
+    return generated.get(("unseen scene", number, wear, seed), painted)

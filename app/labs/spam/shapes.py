@@ -6,6 +6,7 @@ from pydantic import Field
 
 from app.datasets.dataset import Label
 from app.engine.params import Params, knob
+from app.labs.kit.solvers import lambda_knob
 from app.schema import Shape
 
 MOST_TERMS = 5000
@@ -46,19 +47,7 @@ class SpamParams(Params):
         when={"classifier": ["svm"]},
     )
     """What a mistake costs, like 1/λ. A large C fits every training mail."""
-    lam: float = knob(
-        1,
-        "Regularisation",
-        symbol="λ",
-        group="Model",
-        alias="lambda",
-        ge=0,
-        le=1e12,
-        slider=(0.01, 1000),
-        log=True,
-        live=True,
-        when={"classifier": ["logistic"]},
-    )
+    lam: float = lambda_knob(1, slider=(0.01, 1000), live=True, when={"classifier": ["logistic"]})
     """The penalty on large weights."""
     iterations: int | None = knob(
         None, "Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, 100_000), log=True, advanced=True
