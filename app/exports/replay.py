@@ -52,7 +52,7 @@ def _module(path: Path) -> str:
 
 
 def _sheets() -> list[Path]:
-    shared = [STATIC / "css" / f"{name}.css" for name in ("base", "bench", "controls", "views")]
+    shared = [STATIC / "css" / f"{name}.css" for name in ("base", "bench", "panel", "controls", "views")]
     return [*shared, *sorted((STATIC / "views").glob("*.css"))]
 
 
