@@ -1,6 +1,8 @@
 """Sharing a worker's processor and memory among runs, so that light ones never wait for heavy ones."""
 
 import asyncio
+import ctypes
+import sys
 import threading
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -28,6 +30,7 @@ YOUNG = 0.2
 GIVING_WAY = 9
 """While there are such runs, a heavy one rests this many times as long as it works."""
 HEAVY_BYTES = 50 * MB
+TRIMMED_BYTES = 10 * MB
 MEMORY_WAIT = 2.0
 
 
@@ -39,6 +42,12 @@ def quietly(work: Callable[[], T]) -> T:
     """Overflow is how a run diverges; the engine notices it by the values, so NumPy need not warn."""
     with np.errstate(all="ignore"):
         return work()
+
+
+def _give_back_memory() -> None:
+    """glibc keeps what a large run has freed, in holes between small things that live on."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class Lane:
@@ -108,6 +117,8 @@ class Slot:
             self._scheduler.room.notify_all()
         if lines is not None:
             lines.close()
+        if self._bytes > TRIMMED_BYTES:
+            self._scheduler.large_jobs.submit(_give_back_memory)
 
     def reserve(self, needed: float) -> None:
         """Wait briefly for the memory. Called from `job`; runs too small to matter never wait."""
