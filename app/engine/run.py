@@ -96,7 +96,9 @@ class Run:
 
     def result(self) -> dict[str, Any]:
         """The lab's result where the run ended."""
-        outcome = self.finite_outcome()
+        return self._result_of(self.finite_outcome())
+
+    def _result_of(self, outcome: Outcome[Any]) -> dict[str, Any]:
         assert self._latest is not None
         try:
             return self._latest.experiment.result(outcome).model_dump()
@@ -203,7 +205,7 @@ class Run:
         if (moment := self._latest) is None or (outcome := self.outcome()) is None:
             return end | {"notes": self._notes([])}
         try:
-            result = self.result()
+            result = self._result_of(outcome)
         except Refusal:
             self._walk.reason = "diverged"
             return end | {"reason": "diverged", "step": moment.step, "notes": self._notes([])}
