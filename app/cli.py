@@ -1,7 +1,6 @@
 """The `mlscope` command."""
 
 import argparse
-import os
 import sys
 
 import uvicorn
@@ -22,8 +21,6 @@ def main() -> None:
     except ValidationError as error:
         sys.exit("\n".join(f"MLSCOPE_{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors()))
 
-    # glibc otherwise gives each thread of a worker a heap of its own, and each keeps the most that it ever held.
-    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     # An access log would hold the ids of uploads, and an id gives access to its data.
     uvicorn.run(
         "app.main:create_app",

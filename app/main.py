@@ -11,12 +11,13 @@ from threading import Timer
 
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
-from starlette.middleware.gzip import GZipMiddleware
 from threadpoolctl import threadpool_limits
 
 from app.api import checks, datasets, labs, pages, reference, static
+from app.api.compression import Compression
 from app.api.errors import handle_errors
 from app.api.guard import Guard
+from app.engine import heap
 from app.engine.cache import AnswerCache
 from app.engine.scheduler import Scheduler
 from app.labs import all_labs
@@ -43,6 +44,7 @@ async def lifespan(_: FastAPI) -> AsyncIterator[None]:
 
 
 def create_app() -> FastAPI:
+    heap.tune()
     one_blas_thread()
     # A computing thread otherwise keeps the event loop waiting 5 ms at every turn.
     sys.setswitchinterval(0.001)
@@ -60,7 +62,7 @@ def create_app() -> FastAPI:
     app.openapi = partial(reference.document, app)  # type: ignore[method-assign]
     app.state.scheduler = Scheduler()
     app.state.cache = AnswerCache()
-    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(Compression)
     app.add_middleware(Guard)
     handle_errors(app)
 

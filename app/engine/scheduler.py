@@ -1,20 +1,20 @@
 """Sharing a worker's processor and memory among runs, so that light ones never wait for heavy ones."""
 
 import asyncio
-import ctypes
-import sys
 import threading
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
+from heapq import heappop, heappush
 from itertools import count
 from math import inf
-from queue import PriorityQueue
 from time import perf_counter
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from app.engine import heap
 from app.engine.run import Lines
 from app.errors import Refusal
 from app.settings import MB, settings
@@ -23,14 +23,19 @@ T = TypeVar("T")
 
 SLICE = 0.004
 """Seconds that a run computes before the next gets a turn."""
+STANDSTILL = 0.015
+"""The longest that the event loop waits for a turn to end."""
+ROUNDS = 4
+"""Rounds of the event loop between turns: as many as a new request takes to join the queue."""
 LONG_STEP = 0.05
-"""A run that cannot pause for this long moves to the heavy lane."""
+"""A run that cannot pause for this long moves to the heavy runs' thread."""
 YOUNG = 0.2
 """Someone is probably waiting for a run that has computed for less than this."""
 GIVING_WAY = 9
 """While there are such runs, a heavy one rests this many times as long as it works."""
 HEAVY_BYTES = 50 * MB
-TRIMMED_BYTES = 10 * MB
+TRIM_EVERY = 5.0
+"""Seconds between returns of freed memory to the system. A heavy run's goes back at once."""
 MEMORY_WAIT = 2.0
 
 
@@ -44,47 +49,45 @@ def quietly(work: Callable[[], T]) -> T:
         return work()
 
 
-def _give_back_memory() -> None:
-    """glibc keeps what a large run has freed, in holes between small things that live on."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+class Turns:
+    """Lets light runs compute one at a time, always the one that has computed least."""
 
-
-class Lane:
-    """One thread that always serves the run that has computed least."""
-
-    def __init__(self, name: str) -> None:
-        self._waiting: PriorityQueue[tuple[float, int, Callable[[], Any], Future[Any]]] = PriorityQueue()
+    def __init__(self) -> None:
+        self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
         self._arrivals = count()
-        threading.Thread(target=self._serve, name=name, daemon=True).start()
+        self._calling: asyncio.Task[None] | None = None
 
-    def submit(self, used: float, work: Callable[[], T]) -> Future[T]:
-        future: Future[T] = Future()
-        self._waiting.put((used, next(self._arrivals), work, future))
-        return future
+    async def wait(self, used: float) -> None:
+        """The turn lasts until the caller next awaits."""
+        if self._calling is None:
+            self._calling = asyncio.ensure_future(self._call())
+            return
+        turn: asyncio.Future[None] = asyncio.Future()
+        heappush(self._waiting, (used, next(self._arrivals), turn))
+        await turn
 
-    def _serve(self) -> None:
+    async def _call(self) -> None:
         while True:
-            self._do(*self._waiting.get()[2:])
-
-    @staticmethod
-    def _do(work: Callable[[], T], future: Future[T]) -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(quietly(work))
-            except Exception as error:
-                future.set_exception(error)
+            for _ in range(ROUNDS):
+                await asyncio.sleep(0)
+            if not self._waiting:
+                break
+            if not (turn := heappop(self._waiting)[2]).cancelled():
+                turn.set_result(None)
+        self._calling = None
 
 
 class Scheduler:
     def __init__(self) -> None:
-        self.light, self.heavy = Lane("light runs"), Lane("heavy runs")
+        self.turns = Turns()
+        self.light, self.heavy = ThreadPoolExecutor(2, "light runs"), ThreadPoolExecutor(1, "heavy runs")
         self.small_jobs = ThreadPoolExecutor(3, "small jobs")
         self.large_jobs = ThreadPoolExecutor(2, "large jobs")
         self.room = threading.Condition()
         self.runs = 0
         self.reserved = 0.0
         self.young_run_seen = -inf
+        self.trimmed = perf_counter()
 
 
 class Slot:
@@ -117,8 +120,9 @@ class Slot:
             self._scheduler.room.notify_all()
         if lines is not None:
             lines.close()
-        if self._bytes > TRIMMED_BYTES:
-            self._scheduler.large_jobs.submit(_give_back_memory)
+        if self._bytes > HEAVY_BYTES or perf_counter() > self._scheduler.trimmed + TRIM_EVERY:
+            self._scheduler.trimmed = perf_counter()
+            self._scheduler.large_jobs.submit(heap.give_back)
 
     def reserve(self, needed: float) -> None:
         """Wait briefly for the memory. Called from `job`; runs too small to matter never wait."""
@@ -131,29 +135,42 @@ class Slot:
 
     async def job(self, work: Callable[[], T], large: bool) -> T:
         """Work that cannot be cut into slices, such as reading data."""
-        pool = self._scheduler.large_jobs if large else self._scheduler.small_jobs
-        return await self._wait(pool.submit(quietly, work))
+        if large:
+            return await self._aside(self._scheduler.large_jobs, work)
+        return await self._in_turn(self._scheduler.small_jobs, work, used=0)
 
     async def chunks(self, lines: Lines) -> AsyncGenerator[tuple[bytes, bool], None]:
         """The lines in batches, each with whether more follow. Nothing is computed until the last has been taken."""
         self._lines, scheduler = lines, self._scheduler
-        lane = scheduler.heavy if self._bytes > HEAVY_BYTES else scheduler.light
-        used, done = 0.0, False
+        heavy, used, done = self._bytes > HEAVY_BYTES, 0.0, False
         while not done:
-            if lane is scheduler.light and used < YOUNG:
+            work = partial(_slice, lines, first=used == 0)
+            if not heavy and used < YOUNG:
                 scheduler.young_run_seen = perf_counter()
-            chunk, seconds, done = await self._wait(lane.submit(used, partial(_slice, lines, first=used == 0)))
+            under_way = self._aside(scheduler.heavy, work) if heavy else self._in_turn(scheduler.light, work, used)
+            chunk, seconds, done = await under_way
             used += seconds
             if chunk or done:
                 yield chunk, not done
-            if seconds > LONG_STEP:
-                lane = scheduler.heavy
-            if lane is scheduler.heavy and used > YOUNG and perf_counter() - scheduler.young_run_seen < LONG_STEP:
+            heavy |= seconds > LONG_STEP
+            if heavy and used > YOUNG and not done and perf_counter() - scheduler.young_run_seen < LONG_STEP:
                 await asyncio.sleep(min(GIVING_WAY * seconds, 1))
 
-    async def _wait(self, future: Future[T]) -> T:
-        self._pending = future
+    async def _aside(self, pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+        self._pending = future = pool.submit(quietly, work)
         return await asyncio.wrap_future(future)
+
+    async def _in_turn(self, pool: ThreadPoolExecutor, work: Callable[[], T], used: float) -> T:
+        """The event loop stands still for the work, unless that turns out to be long.
+
+        Were both to run, each would wait for Python's lock after every NumPy call and every write to a socket. A worker
+        that stands still also leaves new connections to one that is free.
+        """
+        await self._scheduler.turns.wait(used)
+        self._pending = future = pool.submit(quietly, work)
+        with suppress(TimeoutError):
+            future.exception(STANDSTILL)
+        return future.result() if future.done() else await asyncio.wrap_future(future)
 
 
 def _slice(lines: Lines, first: bool) -> tuple[bytes, float, bool]:

@@ -1,24 +1,52 @@
 import asyncio
 import threading
-from functools import partial
 
 import pytest
 
 from app.engine import scheduler as scheduling
 from app.engine.cache import CAPACITY, AnswerCache
-from app.engine.scheduler import Lane, Scheduler, Slot
+from app.engine.scheduler import Scheduler, Slot, Turns
 from app.errors import Refusal
 from app.settings import MB
 
 
-def test_a_lane_serves_the_run_that_has_computed_least():
-    lane, gate, served = Lane("test"), threading.Event(), []
-    lane.submit(-1, gate.wait)
-    futures = [lane.submit(used, partial(served.append, used)) for used in (3, 0, 9, 1)]
-    gate.set()
-    for future in futures:
-        future.result()
-    assert served == [0, 1, 3, 9]
+def test_the_run_that_has_computed_least_is_next_and_one_that_left_is_passed_over():
+    turns, served = Turns(), []
+
+    async def run(used):
+        await turns.wait(used)
+        served.append(used)
+
+    async def crowd():
+        runs = [asyncio.ensure_future(run(used)) for used in (7, 3, 0, 2, 9, 1)]
+        await asyncio.sleep(0)
+        runs[3].cancel()
+        await asyncio.wait(runs)
+        await run(5)
+
+    asyncio.run(crowd())
+    assert served == [7, 0, 1, 3, 9, 5]
+
+
+def test_a_step_that_turns_out_long_holds_up_neither_the_event_loop_nor_other_runs():
+    scheduler, gate = Scheduler(), threading.Event()
+
+    def stuck():
+        gate.wait()
+        yield b"late"
+
+    async def serve(lines):
+        with Slot(scheduler) as slot:
+            return b"".join([chunk async for chunk, _ in slot.chunks(lines)])
+
+    async def both():
+        slow = asyncio.ensure_future(serve(stuck()))
+        await asyncio.sleep(0)
+        quick = await serve(item for item in [b"quick"])
+        gate.set()
+        return quick, await slow
+
+    assert asyncio.run(both()) == (b"quick", b"late")
 
 
 def test_memory_is_shared_by_estimate_and_small_runs_never_wait(monkeypatch):

@@ -1,0 +1,25 @@
+"""What glibc does with freed memory. Other C libraries are left to themselves."""
+
+import ctypes
+import platform
+
+from app.settings import MB
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def tune() -> None:
+    """Call it before any thread starts."""
+    if GLIBC:
+        # Each thread would have a heap of its own, and each would keep the most that it ever held.
+        GLIBC.mallopt(M_ARENA_MAX, 1)
+        # Fresh pages cost more than a light run's arithmetic on them, so the next run gets those of the last.
+        GLIBC.mallopt(M_MMAP_THRESHOLD, 32 * MB)
+        GLIBC.mallopt(M_TRIM_THRESHOLD, 64 * MB)
+
+
+def give_back() -> None:
+    """What runs have freed otherwise stays in holes between small things that live on."""
+    if GLIBC:
+        GLIBC.malloc_trim(0)
