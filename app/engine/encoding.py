@@ -1,57 +1,63 @@
-"""Messages as JSON: plain numbers for programs, Plotly typed arrays for pictures."""
+"""Messages as JSON: plain numbers for programs, Plotly typed arrays for pictures. What is not finite is null."""
 
 from binascii import b2a_base64
+from collections.abc import Sequence
 from dataclasses import is_dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from orjson import OPT_APPEND_NEWLINE, OPT_PASSTHROUGH_DATACLASS, Fragment, dumps
 from pydantic_core import to_json
 
 from algorithms.arrays import Array
+from app.engine.views import View
 
 
 def line(message: dict[str, Any]) -> bytes:
-    return to_json(message, fallback=_plain, inf_nan_mode="null") + b"\n"
+    return dumps(message, _plain, OPT_APPEND_NEWLINE)
 
 
-def line_with_picture(frame: dict[str, Any], picture: dict[str, Any]) -> bytes:
-    """The two parts spell arrays differently, so each is written on its own."""
-    return b'%b,"picture":%b}\n' % (line(frame)[:-2], to_json(picture, fallback=_drawn, inf_nan_mode="null"))
+def drawn(picture: dict[str, Any]) -> Fragment:
+    """A frame's picture, ready for a `line`."""
+    return Fragment(dumps(picture, _drawn))
 
 
-def declared(value: Any) -> Any:
+def declared(views: Sequence[View]) -> Fragment:
     """Views, with each one's and each layer's `kind`, and their arrays at full precision."""
-    if isinstance(value, (str, float, int)):
-        return value
-    if isinstance(value, np.ndarray):
-        return _typed(value, exact=True)
-    if isinstance(value, dict):
-        return {key: declared(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [declared(item) for item in value]
+    return Fragment(dumps(views, _declared, OPT_PASSTHROUGH_DATACLASS))
+
+
+def echoed(value: object) -> Fragment:
+    """What a caller sent, as pydantic writes it: its integers may be longer than orjson's 64 bits."""
+    return Fragment(to_json(value))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return list(value) if isinstance(value, tuple) else echoed(value)
+
+
+def _drawn(value: Any) -> Any:
+    return _typed(value, exact=False) if type(value) is np.ndarray else _plain(value)
+
+
+def _declared(value: Any) -> Any:
     if is_dataclass(value):
-        fields = {key: declared(item) for key, item in vars(value).items() if item is not None}
+        fields = {key: item for key, item in vars(value).items() if item is not None}
         return {"kind": type(value).__name__.lower(), **fields}
-    return value
+    return _typed(value, exact=True) if type(value) is np.ndarray else _plain(value)
 
 
-def _plain(value: Array | np.generic) -> Any:
-    return value.tolist()
-
-
-def _drawn(value: Array | np.generic) -> Any:
-    return _typed(value, exact=False) if isinstance(value, np.ndarray) else value.item()
-
-
-def _typed(array: Array, exact: bool) -> dict[str, str | bytes]:
-    if array.dtype.kind == "f":
+def _typed(array: Array, exact: bool) -> dict[str, str]:
+    if (char := array.dtype.char) in "dfe":
         # Far from zero, as dates are, single precision would merge neighbouring points.
         dtype = "<f8" if exact or (array.size and abs(array.item(0)) > 1e5) else "<f4"
     else:
-        dtype = "<u1" if array.dtype.char in "B?" else "<i4"
-    content = b2a_base64(np.ascontiguousarray(array, dtype).data, newline=False)
-    return {"dtype": dtype[1:], "shape": _shape(array.shape), "bdata": content}
+        dtype = "<u1" if char in "B?" else "<i4"
+    content = b2a_base64(array.astype(dtype, "C", copy=False).data, newline=False)
+    return {"dtype": dtype[1:], "shape": _shape(array.shape), "bdata": content.decode()}
 
 
 @lru_cache(maxsize=1024)

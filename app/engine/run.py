@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from app.datasets.dataset import Dataset, encode
 from app.datasets.spec import BuiltIn, Upload
-from app.engine.encoding import declared, line, line_with_picture
+from app.engine.encoding import declared, drawn, echoed, line
 from app.engine.experiment import Outcome
 from app.engine.lab import Lab
 from app.engine.messages import Note, RunRequest
@@ -167,10 +167,10 @@ class Run:
             request["data"] = self._source.model_dump(exclude_none=True)
         return {
             "type": "start",
-            "request": request,
+            "request": echoed(request),
             "last_step": self._walk.until,
             "data": summary(experiment.data, self._loaded),
-            "views": declared(list(experiment.views())),
+            "views": declared(experiment.views()),
             "maths": [formula.described() for formula in experiment.formulas()],
             "code": [listing.described() for listing in experiment.code()],
         }
@@ -184,7 +184,7 @@ class Run:
             by_track.setdefault(track, {})[name] = values
         head = {"type": "frame", "step": moment.step, "phase": moment.phase.name}
         frame = head | {"state": shown.state, "series": by_track.pop(""), "at": at, "text": shown.text}
-        frame["figures"] = shown.figures
+        frame |= {"figures": shown.figures, "picture": drawn(shown.picture)}
         if (rows := self.request.predict) and len(rows) <= MOST_LIVE_ANSWERS:
             with suppress(Refusal):
                 frame["answers"] = moment.experiment.model(moment.state).answer(rows, "predict")
@@ -192,7 +192,7 @@ class Run:
             head | {"track": track, "state": shown.tracks.get(track, {}), "series": values, "at": at}
             for track, values in by_track.items()
         )
-        return b"".join([*map(line, tracks), line_with_picture(frame, shown.picture)])
+        return b"".join(map(line, [*tracks, frame]))
 
     def _end(self) -> dict[str, Any]:
         end: dict[str, Any] = {

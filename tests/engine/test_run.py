@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.engine.encoding import line_with_picture
+from app.engine.encoding import drawn, echoed, line
 from app.engine.maths import mathml
 from app.engine.thinning import framed_steps
 from app.errors import Refusal
@@ -133,10 +133,15 @@ def test_a_bug_ends_the_stream_and_is_logged_without_the_users_data(monkeypatch,
 
 def test_a_picture_keeps_dates_apart():
     dates = np.array([1.7e9, 1.7e9 + 1])
-    typed = json.loads(line_with_picture({"step": 0}, {"x": dates}))["picture"]["x"]
+    typed = json.loads(line({"picture": drawn({"x": dates})}))["picture"]["x"]
     assert np.frombuffer(b64decode(typed["bdata"]), typed["dtype"]).tolist() == dates.tolist()
 
 
 def test_a_typo_in_a_formula_is_an_error():
     with pytest.raises(ValueError, match="thetta"):
         mathml(r"\thetta")
+
+
+def test_an_integer_beyond_64_bits_is_echoed():
+    changes = [{"step": 1, "params": {"weights": [10**20]}}]
+    assert json.loads(line({"changes": echoed(changes)})) == {"changes": changes}
