@@ -11,6 +11,8 @@ from benchmarks.load import once
 from benchmarks.timing import duration, seconds
 from tests.running import prepared, serving, whole
 
+SEEDS = range(1, 8)
+
 
 def bare(lab, seed):
     """Seconds to prepare the data and step through the same states, with nothing measured, drawn or sent."""
@@ -30,11 +32,11 @@ def figures():
     with tempfile.TemporaryDirectory() as store, serving(store) as (url, _):
         for lab in all_labs():
             asyncio.run(once(url, f"/api/labs/{lab}/run", {}))
-            answers = [asyncio.run(once(url, f"/api/labs/{lab}/run", {"seed": seed})) for seed in range(1, 4)]
+            answers = [asyncio.run(once(url, f"/api/labs/{lab}/run", {"seed": seed})) for seed in SEEDS]
             first, total, wire = (
                 median(getattr(one, name) for one in answers) for name in ("first_frame", "whole", "wire")
             )
-            alone = median(bare(lab, seed) for seed in range(1, 4))
+            alone = median(bare(lab, seed) for seed in SEEDS)
             measured = f"{duration(first)}; {duration(total)}; {wire / 1000:.0f} kB"
             yield (
                 f"{lab}: first frame; whole run; on the wire",

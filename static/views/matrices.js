@@ -1,11 +1,10 @@
 // Equations between matrices, with their shapes and all their numbers, and the same matrices unrolled.
 
 import { addStyles, fill, h } from "../lab/dom.js";
-import { rowsOf } from "../lab/typed.js";
 import { atFrame } from "../plot/marks.js";
 import { short } from "./network-layout.js";
 
-/** @typedef {{name: string, cells: Numbers, bias: string}} Term */
+/** @typedef {{name: string, cells: number[][], bias: string}} Term */
 
 /** So few leave room for larger type. */
 const FEW_WEIGHTS = 13;
@@ -14,8 +13,8 @@ const FEW_WEIGHTS = 13;
 function written(term) {
   if (typeof term === "string") return h("span", { class: "sign" }, term);
   const { name, cells, bias } = term;
-  const rows = rowsOf(cells).map((row) => h("tr", {}, ...row.map((value) => h("td", {}, short(value)))));
-  const caption = h("figcaption", {}, h("b", {}, name), ` ${cells.shape?.join("×")}`);
+  const rows = cells.map((row) => h("tr", {}, ...row.map((value) => h("td", {}, short(value)))));
+  const caption = h("figcaption", {}, h("b", {}, name), ` ${cells.length}×${cells[0].length}`);
   return h("figure", {}, caption, h("table", { "data-bias": bias }, h("tbody", {}, ...rows)));
 }
 
@@ -31,7 +30,7 @@ const tied = (terms) =>
 
 /** @param {Term} piece */
 const unrolledPiece = ({ name, cells }) =>
-  h("p", {}, h("b", {}, name), ...Array.from(cells, (value) => h("span", {}, short(value))));
+  h("p", {}, h("b", {}, name), ...cells.flat().map((value) => h("span", {}, short(value))));
 
 /**
  * @param {HTMLElement} element
@@ -46,7 +45,7 @@ export function create(element) {
   /** @param {Scene} scene */
   function draw(scene) {
     const { equations = [], lit, unrolled = [] } = atFrame(spec, scene);
-    const length = unrolled.flatMap((/** @type {Term} */ { cells }) => [...cells]).length;
+    const length = unrolled.flatMap((/** @type {Term} */ { cells }) => cells.flat()).length;
     element.classList.toggle("roomy", length <= FEW_WEIGHTS);
     fill(
       element,

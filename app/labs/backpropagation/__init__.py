@@ -29,7 +29,7 @@ LAB = Lab(
     metric="cost",
     takes_weights=True,
     pace=1,
-    max_frames=16,
+    max_frames=10,  # A step has a frame for each of its eleven or more stages.
     presets=[
         preset(
             "by-hand",

@@ -149,11 +149,13 @@ class Backpropagation(Experiment[Dataset, BackpropParams, Moment]):
     def show(self, state: Moment, step: int, resolution: int) -> Shown:
         scene = Scene(state, self.example, self.watched)
         figures, check = scene.figures(), state.working.check
-        present = Working(state.working.setting, state.step.theta) if state.stage.name == "update" else state.working
+        of_example = scene.example.numbers
+        if state.stage.name == "update":
+            of_example = Working(state.working.setting, state.step.theta).numbers(scene.row)
         numbers = {
             "weights": listed_weights(self.net, state.step.theta),
             "cost": state.step.cost,
-            **present.of_example(scene.row),
+            **of_example,
             "Delta": [Delta.tolist() for Delta in scene.Delta],
             "D": [D.tolist() for D in scene.D],
             "gradient_check": check.difference,

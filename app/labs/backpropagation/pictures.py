@@ -81,11 +81,7 @@ def check_picture(working: Working, watched: Place) -> Picture:
 
 
 def chains(scene: Scene) -> dict[str, Array]:
-    rows = []
-    for factors, own in zip(scene.factors, scene.own, strict=True):
-        columns = np.broadcast_arrays(factors.from_above, factors.slope, factors.source[:, None], own.T)
-        rows.append(np.stack(columns, axis=-1).reshape(-1, 4))
-    return {"cells": np.column_stack([np.concatenate(rows), scene.working.Delta, scene.working.D])}
+    return {"cells": np.column_stack([scene.example.chains, scene.working.Delta, scene.working.D])}
 
 
 def flow(scene: Scene, walking: bool) -> dict[str, Any]:
@@ -106,7 +102,7 @@ def flow(scene: Scene, walking: bool) -> dict[str, Any]:
 
 def term(name: str, values: Array, bias: str = "") -> Term:
     """A matrix, or a vector as a column. `bias` says if its first "row" or "column" belongs to a bias unit."""
-    return {"name": name, "cells": values.reshape(len(values), -1), "bias": bias}
+    return {"name": name, "cells": values.reshape(len(values), -1).tolist(), "bias": bias}
 
 
 def equation(scene: Scene, layer: int) -> list[Term | str]:

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.arrays import Array, Matrix
 from algorithms.descent import Step
 from algorithms.network import reshape
-from app.labs.backpropagation.working import Place, Working
+from app.labs.backpropagation.working import Place, Working, places
 
 StageName = Literal["start", "forward", "backward", "chain", "accumulate", "regularise", "update"]
 MOST_ADDED_SINGLY = 3
@@ -50,16 +50,20 @@ class Scene:
         self.moment, self.stage, self.working, self.place = moment, moment.stage, moment.working, place
         self.m = m = len(self.working.setting.X)
         added = self.stage.added
-        order = (example + np.arange(min(added, MOST_ADDED_SINGLY + 1))) % m
+        order = [(example + later) % m for later in range(min(added, MOST_ADDED_SINGLY + 1))]
         singly = self.stage.name == "accumulate" and added <= MOST_ADDED_SINGLY + 1
-        self.row = int(order[-1]) if singly else example
+        self.row = order[-1] if singly else example
         """The example on show: the followed one, or the one being added."""
         self.in_bulk = self.stage.name == "accumulate" and not singly
-        self.own = self.matrices(self.working.summed(np.array([self.row])))
-        self.Delta = self.matrices(self.working.Delta if added == m else self.working.summed(order))
-        self.D = self.matrices(self.working.D)
-        self.updated = self.matrices(self.working.theta - moment.alpha * self.working.D)
-        self.factors = [self.working.factors(layer, self.row) for layer in range(1, len(self.D) + 1)]
+        self.example = self.working.example(self.row)
+        self.own, self.factors, self.D = self.example.gradients, self.example.factors, self.working.Ds
+        self.Delta = self.own
+        if added > 1:
+            self.Delta = self.matrices(self.working.Delta if added == m else self.working.summed(np.array(order)))
+
+    @property
+    def updated(self) -> list[Matrix]:
+        return self.matrices(self.working.theta - self.moment.alpha * self.working.D)
 
     def matrices(self, unrolled: Array) -> list[Matrix]:
         return reshape(self.working.net, unrolled)
@@ -68,7 +72,7 @@ class Scene:
         """The followed weight's numbers."""
         working, place = self.working, self.place
         layer, i = place.layer - 1, place.unit - 1
-        factors = self.factors[layer]
+        factors, j = self.factors[layer], places(working.net).index(place)
         return {
             "row": working.Thetas[layer][i].tolist(),
             "sources": factors.source.tolist(),
@@ -80,12 +84,12 @@ class Scene:
             "own": place.within(self.own),
             "added": self.stage.added,
             "so_far": place.within(self.Delta),
-            "total": place.within(self.matrices(working.Delta)),
+            "total": working.Delta[j],
             "m": self.m,
-            "shrink": place.within(self.matrices(working.shrink)),
-            "mean": place.within(self.D),
+            "shrink": working.shrink[j],
+            "mean": working.D[j],
             "alpha": self.moment.alpha,
             "new": place.within(self.updated),
-            "analytic": place.within(self.matrices(working.check.analytic)),
-            "numeric": place.within(self.matrices(working.check.numeric)),
+            "analytic": working.check.analytic[j],
+            "numeric": working.check.numeric[j],
         }

@@ -20,7 +20,7 @@ AGREEMENT = 1e-6
 
 def caption(scene: Scene, figures: dict[str, Any]) -> str:
     stage, weight, example = scene.stage, scene.place.name, f"example {scene.row + 1}"
-    shown = {name: number(value, 3) for name, value in figures.items() if not isinstance(value, list)}
+    shown = {name: number(figures[name], 3) for name in ("blame", "own", "so_far", "mean")}
     here, last = of_layer(stage.layer + 1), stage.layer == len(scene.D)
     cost = number(scene.moment.step.cost)
     match stage.name:

@@ -1,7 +1,7 @@
 """All the numbers of one step of backpropagation, worked out only when the step is shown."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +48,7 @@ def of_layer(layer: int) -> str:
     return f"⁽{superscript(layer)}⁾"
 
 
+@lru_cache(maxsize=16)
 def places(net: Network) -> list[Place]:
     """In the order of θ."""
     shapes = enumerate(net.shapes, 1)
@@ -107,9 +108,23 @@ class Factors(NamedTuple):
     source: Vector
 
 
+class Example(NamedTuple):
+    """One row's part in a step."""
+
+    numbers: dict[str, Any]
+    """Its z, a and δ, layer by layer."""
+    gradients: list[Matrix]
+    factors: list[Factors]
+    chains: Matrix
+    """For each entry of θ, its three factors and their product."""
+
+
 class Working:
+    """Most stages of a step show the same numbers, so each is kept."""
+
     def __init__(self, setting: Setting, theta: Vector) -> None:
         self.setting, self.net, self.theta = setting, setting.net, theta
+        self._examples: dict[int, Example] = {}
 
     @cached_property
     def Thetas(self) -> list[Matrix]:
@@ -141,7 +156,25 @@ class Working:
     def D(self) -> Vector:
         return self.Delta / len(self.setting.X) + self.shrink
 
-    def of_example(self, row: int) -> dict[str, Any]:
+    @cached_property
+    def Ds(self) -> list[Matrix]:
+        return reshape(self.net, self.D)
+
+    def example(self, row: int) -> Example:
+        if row not in self._examples:
+            gradient = self.summed(slice(row, row + 1))
+            factors = [self.factors(layer, row) for layer in range(1, len(self.Thetas) + 1)]
+            chains = [
+                (above, slope, a)
+                for layer in factors
+                for a in layer.source.tolist()
+                for above, slope in zip(layer.from_above.tolist(), layer.slope.tolist(), strict=True)
+            ]
+            gradients, table = reshape(self.net, gradient), np.column_stack([chains, gradient])
+            self._examples[row] = Example(self.numbers(row), gradients, factors, table)
+        return self._examples[row]
+
+    def numbers(self, row: int) -> dict[str, Any]:
         by_layer = {"z": self.passed[0], "a": self.passed[1], "delta": self.deltas}
         numbers = {name: [values[row].tolist() for values in layers] for name, layers in by_layer.items()}
         return {"example": row + 1, "y": self.setting.Y[row].tolist(), **numbers}
