@@ -6,6 +6,8 @@ import { Run } from "./run.js";
 
 /** While a control is dragged, an answer gets this long to arrive before a newer request replaces it. */
 const PATIENCE = 300;
+/** After a run that took longer than this, a drag shows the next on its way, in so many frames. */
+const [SLOW, GLIMPSES] = [250, 12];
 /** Frames for each segment on the way to a late step. */
 const CATCHING_UP = 10;
 
@@ -34,6 +36,7 @@ export class Session extends EventTarget {
   #queued;
   #liveSince = 0;
   #wasPlaying = false;
+  #slow = false;
   /** @type {RunRequest | undefined} the request as it was, while a control is dragged in endless training */
   #beforeDrag;
   /** @type {{run: Run, step: number, result: Promise<Json>} | undefined} */
@@ -226,7 +229,8 @@ export class Session extends EventTarget {
     const extra = from === undefined ? {} : { ...this.run?.wayTo(from), from_step: from };
     if (extra.params) extra.params = { ...request.params, iterations: extra.params.iterations };
     if (time > 0 && time < Infinity) extra.keep = [step];
-    if (live) Object.assign(extra, { max_frames: 1 }, time === 0 && { until_step: 0 });
+    const glimpsing = live && this.#slow && time === Infinity;
+    if (live) Object.assign(extra, { max_frames: glimpsing ? GLIMPSES : 1 }, time === 0 && { until_step: 0 });
     this.pending?.abort();
     this.run?.abort();
     this.pending = run;
@@ -235,7 +239,8 @@ export class Session extends EventTarget {
     this.fire("progress");
 
     const arrived = () => {
-      const reached = run.frames.length && (run.lastStep >= step || (!live && run.took > PATIENCE));
+      if (run.end || run.took > SLOW) this.#slow = run.took > SLOW;
+      const reached = run.frames.length && (glimpsing || run.lastStep >= step || (!live && run.took > PATIENCE));
       if (this.pending === run && (reached || run.end)) this.#show(run, time, play, how);
       this.#progress(run);
     };
