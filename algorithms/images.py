@@ -56,7 +56,7 @@ def grey(pixels: Array) -> Matrix:
 def resampling(n: int, start: float, stop: float, count: int) -> Matrix:
     """The count × n weights that turn `start` to `stop` of n pixels into `count` pixels, each a mean of its nearest."""
     step = (stop - start) / count
-    centres = np.clip(start + step * (np.arange(count) + 0.5) - 0.5, 0, n - 1).astype(np.float32)
+    centres = np.fmin(np.fmax(start + step * np.arange(0.5, count) - 0.5, 0), n - 1).astype(np.float32)
     weights = np.maximum(max(float(step), 1) - abs(centres[:, None] - np.arange(n, dtype=np.float32)), 0)
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 

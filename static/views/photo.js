@@ -12,6 +12,7 @@ import { makeSpace } from "../plot/space.js";
 /** The close-up's height as a share of its width. In its layers y runs from 0 to 3, and the photo fills 2 to 3. */
 const CLOSE_UP = 0.27;
 const GAP = 8;
+const MOST_PHOTOS = 32;
 /** @type {Record<string, Span>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -29,10 +30,10 @@ export function create(element, session, toolbar) {
   let scene;
   /** @type {Space} */
   let space;
-  /** @type {Map<string, Promise<HTMLCanvasElement>>} */
-  let decoding = new Map();
-  /** @type {HTMLCanvasElement[]} */
-  let photos = [];
+  /** @type {Map<string, HTMLCanvasElement | undefined>} by address; undefined while it is being decoded */
+  const photos = new Map();
+  /** @type {HTMLCanvasElement | undefined} the last one drawn, which stays until the next is ready */
+  let photo;
   const redraw = () => scene && draw(scene);
   const probe = probing(sheet, session, toolbar, () => space);
   sheet.onresize = redraw;
@@ -41,18 +42,28 @@ export function create(element, session, toolbar) {
   function draw(shown) {
     scene = shown;
     const { size, layers, close_up: closeUp } = spec.options;
-    const { photo = 0, tags = [], region } = shown.frame?.picture[spec.id] ?? {};
+    const { url = spec.options.url, tags = [], region } = shown.frame?.picture[spec.id] ?? {};
+    if (url && !photos.has(url)) decode(url);
+    photo = photos.get(url) ?? photo;
     const [above, below] = layout(sheet, size, Boolean(closeUp));
     const current = (/** @type {Layer[]} */ declared) => declared.map((layer) => atFrame(layer, shown));
     space = makeSpace(above, { range: [0, size[0]] }, { range: [size[1], 0] });
     sheet.paint((pen) => {
-      if (photos[photo]) pen.drawImage(photos[photo], above.left, above.top, above.width, above.height);
+      if (photo) pen.drawImage(photo, above.left, above.top, above.width, above.height);
       paint(pen, current(layers), space, shown);
       for (const [x, y, text] of tags) tag(pen, text, space.x(x), space.y(y), above);
       if (!closeUp || !region) return;
-      if (photos[photo]) magnify(pen, photos[photo], region, { ...below, height: below.height / 3 });
+      if (photo) magnify(pen, photo, region, { ...below, height: below.height / 3 });
       paint(pen, current(closeUp), makeSpace(below, { range: [region[0], region[2]] }, { range: [0, 3] }), shown);
     });
+  }
+
+  /** @param {string} url */
+  async function decode(url) {
+    if (photos.size >= MOST_PHOTOS) photos.clear();
+    photos.set(url, undefined);
+    photos.set(url, await decoded(url));
+    redraw();
   }
 
   /** @param {ViewSpec} next */
@@ -61,12 +72,7 @@ export function create(element, session, toolbar) {
     scene = undefined;
     sheet.describe(`${spec.title}. The caption describes the shown step.`);
     probe.offer(spec.options.probe);
-    const urls = /** @type {string[]} */ (spec.options.photos);
-    decoding = new Map(urls.map((url) => [url, decoding.get(url) ?? decoded(url)]));
-    const ready = await Promise.all(urls.map((url) => /** @type {Promise<HTMLCanvasElement>} */ (decoding.get(url))));
-    if (spec !== next) return;
-    photos = ready;
-    redraw();
+    if (spec.options.url && !photos.has(spec.options.url)) await decode(spec.options.url);
   }
 
   return { update, draw, svg: () => sheet.svg(), destroy: () => sheet.destroy() };

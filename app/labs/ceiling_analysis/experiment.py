@@ -1,6 +1,7 @@
 """Measuring the OCR pipeline with more and more of the truth, or laying out a user's own figures."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from app.engine.messages import Note
 from app.engine.views import Custom, View
 from app.labs.ceiling_analysis import pictures
 from app.labs.ceiling_analysis.params import MOST_SCENES, CeilingParams
+from app.labs.kit.photo import data_url
 from app.labs.kit.reader import NETWORKS, PIPELINE_CODE, pipeline, trained, unseen_scene
 from app.labs.kit.words import counted, percent
 from app.schema import Shape
@@ -55,7 +57,7 @@ class CeilingResult(Shape):
     best: str | None
     """The stage with the largest gain, if any gains."""
     characters: int | None
-    """How many the test scenes hold."""
+    """How many the scenes that were read hold."""
 
 
 class Tally(NamedTuple):
@@ -63,6 +65,8 @@ class Tally(NamedTuple):
     """The last is that of the pass under way."""
     wrong: Array | None = None
     """Passes × scenes of mistakes. A scene keeps its count from the pass before until it is read again."""
+    characters: tuple[int, ...] = ()
+    """How many each scene holds, of those read so far."""
     scene: int = 0
     lines: tuple[ocr.Line, ...] = ()
 
@@ -72,8 +76,9 @@ class Ceiling(Experiment[None, CeilingParams, Tally]):
         super().__init__(data, params, seed)
         self.measured = params.pipeline == "ocr"
         self.names = STAGES if self.measured else [stage.name for stage in params.stages]
-        self.scenes = [unseen_scene(number, params.wear, seed) for number in range(params.scenes * self.measured)]
-        self.characters = np.array([scene.characters for scene in self.scenes])
+        # A scene is painted when its turn first comes, so that the first frame need not wait for them all.
+        self.scene = scene = cache(partial(unseen_scene, wear=params.wear, seed=seed))
+        self.url = cache(lambda number: data_url(scene(number).pixels, shrink=2))
         self.thetas = {
             name: weakened(NETWORKS[name], trained()[name], damage, seed) if damage else trained()[name]
             for name, damage in params.damage.items()
@@ -92,18 +97,19 @@ class Ceiling(Experiment[None, CeilingParams, Tally]):
             yield from (Tally(typed[: count + 1]) for count in range(len(typed)))
 
     def _passes(self) -> Iterator[Tally | None]:
-        stages, wrong = pipeline(self.thetas), np.zeros((len(PHASES), len(self.scenes)), int)
+        stages, wrong = pipeline(self.thetas), np.zeros((len(PHASES), self.params.scenes), int)
+        characters: tuple[int, ...] = ()
         for perfect in range(len(PHASES)):
-            for number, scene in enumerate(self.scenes):
-                lines = []
+            for number in range(self.params.scenes):
+                scene, lines = self.scene(number), []
+                characters += () if perfect else (scene.characters,)
                 for line in with_truth(scene.image, scene.truth, stages, perfect):
                     lines += [line] if line and line.text else []
                     yield None
                 wrong = wrong.copy()
                 wrong[perfect:, number] = ocr.mistakes(lines, scene.truth)
-                total = int(self.characters[: None if perfect else number + 1].sum())
-                accuracies = [ocr.accuracy(int(count), total) for count in wrong[: perfect + 1].sum(axis=1)]
-                yield Tally(accuracies, wrong, number, tuple(lines))
+                accuracies = [ocr.accuracy(int(count), sum(characters)) for count in wrong[: perfect + 1].sum(axis=1)]
+                yield Tally(accuracies, wrong, characters, number, tuple(lines))
 
     def phase(self, state: Tally) -> Phase:
         return Phase(PHASES[len(state.accuracies) - 1] if self.measured else "gain")
@@ -113,8 +119,8 @@ class Ceiling(Experiment[None, CeilingParams, Tally]):
 
     def views(self) -> list[View]:
         if self.measured:
-            note = f"Measured on {self.characters.sum():,} characters. Each row adds one perfect stage to those above."
-            return [pictures.waterfall(self.names, note), *pictures.scene_views(self.scenes), pictures.table()]
+            note = f"Measured on {self.params.scenes} scenes. Each row adds one perfect stage to those above."
+            return [pictures.waterfall(self.names, note), *pictures.scene_views(), pictures.table()]
         options = self.params.model_dump(include={"baseline", "stages"})
         editor = Custom(id="stages", title="Your stages", slot="top", module="stages", options=options)
         editor.note = "The whole system's accuracy, with each stage and all above it perfect."
@@ -149,19 +155,19 @@ class Ceiling(Experiment[None, CeilingParams, Tally]):
         if state.wrong is None:
             text = f"With {self.names[perfect - 1]} perfect too" if perfect else "As it is"
             return Shown(numbers, f"{text}, the whole system is {percent(accuracy)} right.", picture, figures)
-        total = self.characters[: None if perfect else state.scene + 1].sum()
-        numbers |= {"scene": state.scene, "mistakes": int(state.wrong[perfect].sum()), "characters": int(total)}
-        picture |= pictures.scene_picture(state.scene, self.scenes[state.scene], state.lines)
+        total = sum(state.characters)
+        numbers |= {"scene": state.scene, "mistakes": int(state.wrong[perfect].sum()), "characters": total}
+        picture |= pictures.scene_picture(self.url(state.scene), self.scene(state.scene), state.lines)
         here = counted(state.wrong[perfect, state.scene], "mistake")
         was = f" (it had {state.wrong[perfect - 1, state.scene]})" if perfect else ""
         text = f"{HELP[perfect]}, scene {state.scene + 1} has {here}{was}. The system stands at {percent(accuracy)}."
         return Shown(numbers, text, picture, figures)
 
     def result(self, outcome: Outcome[Tally]) -> CeilingResult:
-        accuracies, wrong = outcome.state[:2]
+        accuracies, wrong, characters = outcome.state[:3]
         gained, errors = gains(accuracies), None
         if wrong is not None and outcome.step == self.length:
-            errors = [standard_error(saved, self.characters) for saved in -np.diff(wrong, axis=0)]
+            errors = [standard_error(saved, np.array(characters)) for saved in -np.diff(wrong, axis=0)]
         return CeilingResult(
             stages=self.names,
             accuracy=accuracies[0],
@@ -169,16 +175,17 @@ class Ceiling(Experiment[None, CeilingParams, Tally]):
             gains=gained.tolist(),
             standard_errors=errors,
             best=self.names[gained.argmax()] if gained.max(initial=0) > 0 else None,
-            characters=int(self.characters.sum()) if self.measured else None,
+            characters=sum(characters) if self.measured else None,
         )
 
     def recipe(self, outcome: Outcome[Tally]) -> Recipe:
         if not self.measured:
             code = "from algorithms import ceiling\n\ngains = ceiling.gains(accuracies)"
             return Recipe(code, {"accuracies": np.array(outcome.state.accuracies)}, "gains")
-        lines = [(number, line) for number, scene in enumerate(self.scenes) for line in scene.truth]
+        scenes = [self.scene(number) for number in range(self.params.scenes)]
+        lines = [(number, line) for number, scene in enumerate(scenes) for line in scene.truth]
         inputs = {
-            "photos": np.stack([scene.pixels for scene in self.scenes]),
+            "photos": np.stack([scene.pixels for scene in scenes]),
             "boxes": np.array([(number, *line.box) for number, line in lines]),
             "spans": np.concatenate([line.spans for _, line in lines]),
         }
@@ -196,13 +203,11 @@ class Ceiling(Experiment[None, CeilingParams, Tally]):
         verdict = f"{result.best} has the most room: at best {pictures.points(gained[first])} points."
         if (wrong := outcome.state.wrong) is None:
             return [Note(text=verdict), *self._oddities(result)]
-        saved = -np.diff(wrong, axis=0)
-        if gained[first] - gained[others[0]] > 2 * standard_error(saved[first] - saved[others[0]], self.characters):
+        saved, characters = -np.diff(wrong, axis=0), np.array(outcome.state.characters)
+        if gained[first] - gained[others[0]] > 2 * standard_error(saved[first] - saved[others[0]], characters):
             return [Note(text=verdict)]
-        text = (
-            f"{verdict} But on {len(self.scenes)} scenes its lead over {self.names[others[0]].lower()} may be chance."
-        )
-        more = {"scenes": MOST_SCENES} if len(self.scenes) < MOST_SCENES else None
+        text = f"{verdict} But on {len(characters)} scenes its lead over {self.names[others[0]].lower()} may be chance."
+        more = {"scenes": MOST_SCENES} if len(characters) < MOST_SCENES else None
         return [Note(text=text, fix=more, label=more and f"Use {MOST_SCENES} scenes")]
 
     def _oddities(self, result: CeilingResult) -> Iterator[Note]:

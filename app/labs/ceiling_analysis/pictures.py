@@ -7,7 +7,7 @@ import numpy as np
 from algorithms import ocr
 from algorithms.arrays import Array
 from algorithms.ceiling import gains
-from app.datasets.signs import Scene
+from app.datasets.signs import SIZE, Scene
 from app.engine.experiment import Picture
 from app.engine.layers import Bars, Layer, Line, Points, Text
 from app.engine.views import Axis, Plot, Table, View
@@ -48,7 +48,7 @@ def table() -> Table:
     return Table(id="table", title="Accuracy", slot="bottom", corner="Made perfect", columns=["Whole", "Gain"])
 
 
-def scene_views(scenes: Sequence[Scene]) -> list[View]:
+def scene_views() -> list[View]:
     layers: list[Layer] = [
         Line(id="edges", color="paper", width=2.5),
         Line(id="right", color=2, width=1.2),
@@ -57,7 +57,7 @@ def scene_views(scenes: Sequence[Scene]) -> list[View]:
     ]
     note = "Synthetic signs. Lines with a mistake are boxed in red."
     return [
-        photo_view("scene", "Test scene", [scene.pixels for scene in scenes], layers, note, "top", shrink=2),
+        photo_view("scene", "Test scene", SIZE, layers, note, "top"),
         Table(id="misread", title="Its mistakes", slot="top", columns=["Read", "Truth"]),
     ]
 
@@ -96,13 +96,13 @@ def waterfall_picture(names: Sequence[str], accuracies: Sequence[float]) -> Pict
     }
 
 
-def scene_picture(number: int, scene: Scene, lines: Sequence[ocr.Line]) -> Picture:
+def scene_picture(url: str, scene: Scene, lines: Sequence[ocr.Line]) -> Picture:
     wrong = [(true, read) for true, read in ocr.paired(lines, scene.truth) if ocr.edits(true, read)]
     missed = [line for line in scene.truth if (line.text, "") in wrong]
     bad = [line for line in lines if any(line.text in read for _, read in wrong)] + missed
     good = [line for line in lines if not any(line is other for other in bad)]
     return {
-        "scene": {"photo": number},
+        "scene": {"url": url},
         "edges": boxed([line.box for line in good + bad]),
         "right": boxed([line.box for line in good]),
         "wrong": boxed([line.box for line in bad]),

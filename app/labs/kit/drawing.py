@@ -16,6 +16,7 @@ CONTOURING: dict[str, Any] = {
     "quad_as_tri": False,
     "z_interp": ZInterp.Linear,
 }
+GAP = np.full((1, 2), np.nan)
 Range = tuple[float, float]
 
 
@@ -44,8 +45,7 @@ def to_bytes(values: Array, low: float = 0, high: float = 1) -> Array:
 
 def polylines(pieces: Iterable[Matrix]) -> dict[str, Array]:
     """Pieces, each points × 2, as the x and y of one `Line`."""
-    gap = np.full((1, 2), np.nan)
-    points = np.concatenate([gap, *(part for piece in pieces for part in (piece, gap))])[1:]
+    points = np.concatenate([GAP, *[part for piece in pieces for part in (piece, GAP)]])[1:]
     return {"x": points[:, 0], "y": points[:, 1]}
 
 
@@ -79,7 +79,7 @@ class Grid(NamedTuple):
         # contourpy's own factory spends longer on masked arrays than finding the lines takes.
         z = self.shaped(values).astype(float, copy=False)
         mask = None if np.isfinite(z).all() else ~np.isfinite(z)
-        x, y = np.broadcast_to(self.x, z.shape), np.broadcast_to(self.y[:, None], z.shape)
+        x, y = self.x[None].repeat(len(self.y), axis=0), self.y[:, None].repeat(len(self.x), axis=1)
         lines = SerialContourGenerator(x, y, z, mask, **CONTOURING)  # type: ignore[arg-type]
         found = (lines.lines(level)[0][0] for level in levels)
         return polylines(np.asarray(piece) for piece in found if piece is not None)

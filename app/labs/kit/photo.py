@@ -12,30 +12,26 @@ from algorithms.images import Box
 from algorithms.ocr import Line
 from app.engine.layers import Layer
 from app.engine.views import Custom
-from app.labs.kit.drawing import polylines, segments
+from app.labs.kit.drawing import segments
+
+GAP = np.nan, np.nan
 
 
 def photo_view(
     id: str,
     title: str,
-    photos: Sequence[Array],
+    size: Sequence[int],
     layers: Sequence[Layer],
     note: str,
     slot: Literal["main", "top"] = "main",
-    shrink: int = 1,
     **options: Any,
 ) -> Custom:
-    """Photos of one size, of which a frame picks one as `photo`. The layers are in their pixels, y running down."""
-    height, width = photos[0].shape[:2]
-    options |= {
-        "photos": [_data_url(photo, shrink) for photo in photos],
-        "size": [width, height],
-        "layers": list(layers),
-    }
+    """A photo of this width and height, given as `url` here or by each frame. The layers are in its pixels, y down."""
+    options |= {"size": size, "layers": layers}
     return Custom(id=id, title=title, slot=slot, module="photo", note=note, options=options)
 
 
-def _data_url(pixels: Array, shrink: int) -> str:
+def data_url(pixels: Array, shrink: int = 1) -> str:
     """A JPEG is a twentieth of the size of the bytes of a `Field`."""
     from PIL import Image
 
@@ -58,7 +54,8 @@ def _clear(line: Box) -> Box:
 def outlines(boxes: Iterable[Box]) -> dict[str, Array]:
     """Boxes as the x and y of one `Line`."""
     sides = ((_upright(box, box.left), _upright(box, box.right)) for box in boxes)
-    return polylines(np.array([*left, *right[::-1], left[0]]) for left, right in sides)
+    corners = [place for left, right in sides for point in (*left, *right[::-1], left[0], GAP) for place in point]
+    return {"x": np.array(corners[::2], float), "y": np.array(corners[1::2], float)}
 
 
 def boxed(lines: Iterable[Box]) -> dict[str, Array]:

@@ -1,6 +1,7 @@
 """The views of the pipeline, and what each stop puts in them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from app.engine.experiment import Picture
 from app.engine.layers import Bars, Field, Layer, Line, Points, Rule, Text
 from app.engine.views import Axis, Gallery, Plot, Table, View
 from app.labs.kit.drawing import to_bytes
-from app.labs.kit.photo import boxed, cuts, outlines, photo_view, tags
+from app.labs.kit.photo import boxed, cuts, data_url, outlines, photo_view, tags
 from app.labs.photo_ocr.stops import Stop, Work
 
 CELL = 6
@@ -51,8 +52,9 @@ def views(scene: Scene, probed: Sequence[tuple[Box, float]]) -> list[View]:
     ]
     synthetic = "The signs are synthetic, in fonts that the pipeline never saw. " if scene.truth else ""
     note = f"{synthetic}Below: a close-up, and the score of each window along it."
+    size, url = scene.image.shape[::-1], data_url(scene.pixels)
     return [
-        photo_view("photo", "Photo", [scene.pixels], layers, note, close_up=close_up, probe="probe"),
+        photo_view("photo", "Photo", size, layers, note, url=url, close_up=close_up, probe="probe"),
         *([_probe(scene.image, probed)] if probed else []),
         Gallery(id="patch", title="Window", slot="top"),
         Plot(
@@ -90,17 +92,24 @@ def _cells(image: Matrix) -> tuple[int, int]:
     return -(-image.shape[0] // CELL), -(-image.shape[1] // CELL)
 
 
+@lru_cache(maxsize=64)
+def _nearest(cells: int, side: int, count: int, zoom: float, stride: int) -> Array:
+    """Along one axis, which of `count` windows is centred nearest to each cell: −1 or `count` if none is."""
+    centres = (np.arange(cells) + 0.5) * CELL / zoom
+    return np.rint((centres - side / 2) / stride).astype(int).clip(-1, count)
+
+
 def heat_map(image: Matrix, scans: Sequence[Scan], values: Sequence[Array]) -> Array:
     """Each cell takes the value of the window centred nearest to it, the highest over the sizes."""
     heat = np.zeros(_cells(image), np.float32)
     for scan, value in zip(scans, values, strict=True):
         rows, columns = (
-            np.rint(((np.arange(cells) + 0.5) * CELL / scan.zoom - side / 2) / scan.stride).astype(int).clip(-1, count)
-            for cells, side, count in zip(heat.shape, (HEIGHT, WIDTH), value.shape, strict=True)
+            _nearest(*axis, scan.zoom, scan.stride)
+            for axis in zip(heat.shape, (HEIGHT, WIDTH), value.shape, strict=True)
         )
-        bordered = np.zeros(np.add(value.shape, 1), np.float32)
+        bordered = np.zeros((value.shape[0] + 1, value.shape[1] + 1), np.float32)
         bordered[:-1, :-1] = value
-        np.maximum(heat, bordered[rows][:, columns], out=heat)
+        np.maximum(heat, bordered.take(columns, axis=1).take(rows, axis=0), out=heat)
     return heat
 
 
@@ -130,8 +139,7 @@ def _looking(window: Box, patch: Matrix, x: Matrix, caption: str) -> Picture:
     """The window on the photo and in the close-up, and what the classifier gets from it."""
     images = np.stack([to_bytes(patch), to_bytes(x.reshape(patch.shape), -2.2, 2.2)])
     return {
-        "window": outlines([window]),
-        "window-edge": outlines([window]),
+        **dict.fromkeys(["window", "window-edge"], outlines([window])),
         "lens": outlines([Box(window.left, BAND[0], window.right, BAND[1])]),
         "patch": {"images": images, "captions": ["in the window", f"x, {caption}"], "columns": 2},
     }
@@ -140,7 +148,7 @@ def _looking(window: Box, patch: Matrix, x: Matrix, caption: str) -> Picture:
 def _scores(x: Vector, scores: Vector, bar: float, label: str) -> Picture:
     y = FLOOR + (TOP - FLOOR) * scores
     return {
-        "scores": {"x": np.r_[x[0], x, x[-1]], "y": np.r_[FLOOR, y, FLOOR]},
+        "scores": {"x": np.concatenate([x[:1], x, x[-1:]]), "y": np.concatenate([[FLOOR], y, [FLOOR]])},
         "score": {"x": x[-1:], "y": y[-1:]},
         "bar": {"y": FLOOR + (TOP - FLOOR) * bar, "label": label},
     }
