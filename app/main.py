@@ -1,5 +1,6 @@
 """The application."""
 
+import gc
 import os
 import sys
 from collections.abc import AsyncIterator
@@ -34,6 +35,8 @@ def warm_up() -> None:
     import_module("scipy.optimize")
     for lab in all_labs().values():
         lab.request.model_rebuild()
+    # A full collection would otherwise stop every run for 60 ms, to look at modules that are there for good.
+    gc.freeze()
 
 
 @asynccontextmanager

@@ -3,6 +3,7 @@
 import asyncio
 import tempfile
 from statistics import median
+from time import sleep
 
 import numpy as np
 
@@ -30,6 +31,7 @@ def bare(lab, seed):
 
 def figures():
     with tempfile.TemporaryDirectory() as store, serving(store) as (url, _):
+        sleep(3)  # The worker is still importing SciPy.
         for lab in all_labs():
             asyncio.run(once(url, f"/api/labs/{lab}/run", {}))
             answers = [asyncio.run(once(url, f"/api/labs/{lab}/run", {"seed": seed})) for seed in SEEDS]

@@ -22,7 +22,7 @@ from app.settings import MB, settings
 T = TypeVar("T")
 
 SLICE = 0.004
-"""Seconds that a run computes before the next gets a turn."""
+"""Seconds that a run computes before the next gets a turn. A run that is alone takes twice that."""
 STANDSTILL = 0.015
 """The longest that the event loop waits for a turn to end."""
 ROUNDS = 4
@@ -144,7 +144,7 @@ class Slot:
         self._lines, scheduler = lines, self._scheduler
         heavy, used, done = self._bytes > HEAVY_BYTES, 0.0, False
         while not done:
-            work = partial(_slice, lines, first=used == 0)
+            work = partial(_slice, lines, SLICE if scheduler.runs > 1 else 2 * SLICE, first=used == 0)
             if not heavy and used < YOUNG:
                 scheduler.young_run_seen = perf_counter()
             under_way = self._aside(scheduler.heavy, work) if heavy else self._in_turn(scheduler.light, work, used)
@@ -173,9 +173,9 @@ class Slot:
         return future.result() if future.done() else await asyncio.wrap_future(future)
 
 
-def _slice(lines: Lines, first: bool) -> tuple[bytes, float, bool]:
+def _slice(lines: Lines, seconds: float, first: bool) -> tuple[bytes, float, bool]:
     began, batch = perf_counter(), []
-    deadline = began + SLICE
+    deadline = began + seconds
     for item in lines:
         if item:
             batch.append(item)
