@@ -103,10 +103,10 @@ class Sweep(NamedTuple):
 
 def sweep_thresholds(y: Array, scores: Vector) -> Sweep:
     """Sort by falling score once. Lowering the threshold then flags one more example at a time."""
-    order = np.argsort(-scores)
+    order = (-scores).argsort()
     ranked = scores[order]
-    last_of_equals = np.append(ranked[1:] != ranked[:-1], True)
-    flagged = np.append(0, np.flatnonzero(last_of_equals) + 1)
-    tp = np.append(0, np.cumsum(y[order] == 1)[last_of_equals])
+    last_of_equals = np.concatenate([ranked[1:] != ranked[:-1], [True]])
+    flagged = np.concatenate([[0], last_of_equals.nonzero()[0] + 1])
+    tp = np.concatenate([[0], (y[order] == 1).cumsum()[last_of_equals]])
     fp = flagged - tp
-    return Sweep(np.append(np.inf, ranked[last_of_equals]), Counts(tp, fp, fn=tp[-1] - tp, tn=fp[-1] - fp))
+    return Sweep(np.concatenate([[np.inf], ranked[last_of_equals]]), Counts(tp, fp, fn=tp[-1] - tp, tn=fp[-1] - fp))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
+from random import random
 from statistics import median
 
 from benchmarks.bench_pages import control_latency, load_times
@@ -49,14 +50,19 @@ def baseline():
             process.terminate()
 
 
-def dash_request(number):
+def fresh_C():
+    """Near 1, and never the same twice, so that no cache answers."""
+    return 1 + random() / 10
+
+
+def dash_request():
     outputs = [{"id": id, "property": "figure"} for id in ("field", "roc", "confusion")]
-    changed = {"inputs": [{"id": "C", "property": "value", "value": 1 + number / 10**4}], "changedPropIds": ["C.value"]}
+    changed = {"inputs": [{"id": "C", "property": "value", "value": fresh_C()}], "changedPropIds": ["C.value"]}
     return {"output": "..field.figure...roc.figure...confusion.figure..", "outputs": outputs, **changed}
 
 
-def our_request(number):
-    return {"params": {"C": 1 + number / 10**4}, "max_frames": 1}
+def our_request():
+    return {"params": {"C": fresh_C()}, "max_frames": 1}
 
 
 def dash_latency(page, url):
@@ -74,7 +80,8 @@ def figures():
         races = [(url, "/api/labs/svm/run", our_request), (dash, "/_dash-update-component", dash_request)]
         for race in races:
             asyncio.run(per_second(*race, seconds=2))
-        ours, theirs = (asyncio.run(per_second(*race)) for race in races)
+        rounds = [[asyncio.run(per_second(*race, seconds=2)) for race in races] for _ in range(7)]
+        ours, theirs = map(median, zip(*rounds, strict=True))
         yield (
             "Final pictures a second, 20 clients, every request different",
             f"{ours:.0f} against {theirs:.0f}: {ours / theirs:.1f}×",

@@ -2,9 +2,10 @@
 
 import asyncio
 import json
-import zlib
 from time import perf_counter
 from typing import NamedTuple
+
+from isal import isal_zlib
 
 
 class Answer(NamedTuple):
@@ -36,7 +37,7 @@ class Client:
         await self.send(path, request)
         status, *lines = (await self.reader.readuntil(b"\r\n\r\n")).decode().lower().splitlines()
         headers = dict(line.split(": ", 1) for line in lines if line)
-        unpack = zlib.decompressobj(31).decompress if headers.get("content-encoding") == "gzip" else bytes
+        unpack = isal_zlib.decompressobj(31).decompress if headers.get("content-encoding") == "gzip" else bytes
         first_frame, wire, text = None, 0, bytearray()
         async for chunk in self._body(headers):
             wire += len(chunk)
@@ -72,14 +73,14 @@ async def once(url, path, request):
         client.close()
 
 
-async def per_second(url, path, request_for, clients=20, seconds=5):
+async def per_second(url, path, new_request, clients=20, seconds=5):
     """Answers a second, with each client asking again as soon as it has one."""
-    numbers, deadline = iter(range(1, 10**6)), perf_counter() + seconds
+    deadline = perf_counter() + seconds
 
     async def ask():
         client, count = Client(url), 0
         while perf_counter() < deadline:
-            assert (await client.post(path, request_for(next(numbers)))).status == 200
+            assert (await client.post(path, new_request())).status == 200
             count += 1
         client.close()
         return count

@@ -9,6 +9,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 LEVEL = 2
 GZIP_FORMAT = 16 + isal_zlib.MAX_WBITS
+PACKED = "font/woff2", "image/png", "image/webp"
+FEWEST_BYTES = 500
 BLOCKING_BYTES = 1_000_000
 """A piece as large as this is compressed off the event loop."""
 
@@ -26,6 +28,9 @@ class Compression:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
+        responder = IdentityResponder(self.app, FEWEST_BYTES, exclude_content_types=PACKED)
         if "gzip" in Headers(scope=scope).get("accept-encoding", ""):
-            return await _Responder(self.app, 500, thread_minimum_size=BLOCKING_BYTES)(scope, receive, send)
-        return await IdentityResponder(self.app, 500)(scope, receive, send)
+            responder = _Responder(
+                self.app, FEWEST_BYTES, thread_minimum_size=BLOCKING_BYTES, exclude_content_types=PACKED
+            )
+        return await responder(scope, receive, send)

@@ -34,13 +34,13 @@ class RunRequest(Shape, Generic[P]):
     """A built-in set, an upload or inline numbers. Left out, it is the lab's own demonstration."""
     params: P = Field(default_factory=dict, validate_default=True)
     seed: int = Field(0, ge=0, le=2**32 - 1)
-    changes: list[Change] = Field([], max_length=1000)
+    changes: list[Change] = Field(default_factory=list, max_length=1000)
     """Parameters that change mid-run."""
     predict: Examples | None = None
     """New examples in the data's own units, answered in `result.predictions`."""
     max_frames: int | None = Field(None, ge=1)
     """How many steps get frames: the first ones, then ever fewer, and the last. Usually 100."""
-    keep: list[StepNumber] = []
+    keep: list[StepNumber] = Field(default_factory=list)
     """Steps that get frames on top of those."""
     from_step: StepNumber = 0
     """Send no frame before this step."""

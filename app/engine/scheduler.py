@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
-from math import inf
+from math import inf, ulp
 from time import perf_counter
 from typing import Any, Self, TypeVar
 
@@ -137,7 +137,8 @@ class Slot:
         """Work that cannot be cut into slices, such as reading data."""
         if large:
             return await self._aside(self._scheduler.large_jobs, work)
-        return await self._in_turn(self._scheduler.small_jobs, work, used=0)
+        # Just behind the runs that are prepared but not begun, whose data is still in the processor's cache.
+        return await self._in_turn(self._scheduler.small_jobs, work, used=ulp(0))
 
     async def chunks(self, lines: Lines) -> AsyncGenerator[tuple[bytes, bool], None]:
         """The lines in batches, each with whether more follow. Nothing is computed until the last has been taken."""

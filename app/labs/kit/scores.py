@@ -37,6 +37,8 @@ def as_confusion(counts: Counts) -> Indices:
 
 def thinned(x: Array, y: Array) -> dict[str, Array]:
     """A curve in the unit square without the points that a picture cannot show."""
+    if len(x) <= CURVE_CELLS / 2:
+        return {"x": x, "y": y}
     across, up = np.rint(x * CURVE_CELLS), np.rint(y * CURVE_CELLS)
     moved = np.append(True, (np.diff(across) != 0) | (np.diff(up) != 0))
     moved[-1] = True

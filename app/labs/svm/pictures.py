@@ -119,6 +119,8 @@ class Pictures:
     def _places(self, rows: list[int]) -> Matrix:
         """Where training rows are drawn, or would be if they were in the sample."""
         plane = self.plane
+        if len(plane.drawn) == len(self.problem.y):
+            return plane.xy[rows]
         nearest = plane.drawn.searchsorted(rows).clip(max=len(plane.drawn) - 1)
         drawn = plane.drawn[nearest] == rows
         return np.where(drawn[:, None], plane.xy[nearest], plane.project(plane.data.train.X[rows]))
