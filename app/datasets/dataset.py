@@ -77,6 +77,11 @@ class Dataset:
         return {name: rows for name, rows in splits.items() if rows is not None}
 
     @property
+    def row_count(self) -> int:
+        """Of all the splits together."""
+        return sum(len(rows.X) for rows in self.splits.values())
+
+    @property
     def nbytes(self) -> int:
         return sum(array.nbytes for array in [*(rows.X for rows in self.splits.values()), *self.weights.values()])
 

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache as once
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from algorithms.text import presence
-from app.datasets import store, uploads
+from app.datasets import uploads
 from app.datasets.builtin.declaration import FILES
-from app.datasets.cache import cache
 from app.datasets.choice import Choice
 from app.datasets.dataset import Dataset
 from app.datasets.mail_text import MOST_CHARACTERS, tokens_of
@@ -50,11 +49,6 @@ class Mails:
     def nbytes(self) -> int:
         return int(5 * self.held.nnz + (STRING_BYTES + EXCERPT) * self.held.shape[0] + STRING_BYTES * len(self.tokens))
 
-    @property
-    def summary(self) -> dict[str, object]:
-        rows = {name: len(rows.X) for name, rows in self.index.splits.items()}
-        return {"title": self.index.title, "synthetic": False, "rows": rows, "features": self.index.features}
-
 
 class Texts(Source[Mails]):
     kind = "text"
@@ -64,7 +58,7 @@ class Texts(Source[Mails]):
         return [Offer(name=NAME, title=TITLE, synthetic=False)]
 
     def load(self, spec: DataSpec | None, seed: int) -> Mails:
-        spec = spec or BuiltIn(name=NAME)
+        spec = spec or self.default
         if isinstance(spec, BuiltIn):
             if spec.name != NAME:
                 raise Refusal("data.name", f"This lab has one built-in set of mails: {NAME}.")
@@ -75,9 +69,11 @@ class Texts(Source[Mails]):
             return replace(mails, index=mails.index.sample(spec.size, seed)) if spec.size else mails
         if not isinstance(spec, Upload):
             raise Refusal("data", "This lab takes texts. Upload a table with a column of text and one of labels.")
-        if not all(map(store.exists, spec.ids)):
-            return _uploaded(spec)  # It refuses, naming the field of the one that is gone.
-        return cache.get((*spec.ids, spec.model_dump_json(), "mails"), lambda: _uploaded(spec))
+        return uploads.made_once(spec, self.kind, lambda: _uploaded(spec))
+
+    def summary(self, data: Mails, loaded: Mails) -> dict[str, Any]:
+        rows = {name: len(rows.X) for name, rows in data.index.splits.items()}
+        return {"title": data.index.title, "synthetic": False, "rows": rows, "features": data.index.features}
 
 
 def _index(table: Table, rows: Column, label: Column, notes: list[str]) -> Dataset:

@@ -70,7 +70,7 @@ class Photos(Source[Photo]):
         return [Offer(name=name, title=PHOTOS[name], synthetic=False) for name in self.offered]
 
     def load(self, spec: DataSpec | None, seed: int) -> Photo:
-        spec = spec or BuiltIn(name=self.offered[0])
+        spec = spec or self.default
         if not isinstance(spec, BuiltIn | Upload):
             raise Refusal("data", "This lab takes a picture. Give a built-in `name`, or the `id` of an upload.")
         for choice in spec.model_dump(exclude={"name", "id", "read"}, exclude_none=True):

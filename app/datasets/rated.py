@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -76,14 +76,6 @@ class Rated:
     def nbytes(self) -> int:
         arrays = [*self.ratings[:3], *self.weights.values(), *([self.known.X] if self.known else [])]
         return sum(array.nbytes for array in arrays) + 3 * STRING_BYTES * sum(self.ratings.shape)
-
-    @property
-    def summary(self) -> dict[str, Any]:
-        return {"title": self.title, "synthetic": self.synthetic, "features": PAIR}
-
-    def check_examples(self, rows: Sequence[Sequence[float | str]], field: str) -> None:
-        """Refuse rows that a model of these ratings could not answer."""
-        pairs_of(rows, Names("user", self.users), Names("item", self.items, self.titles), field)
 
 
 def numbers_to(count: int) -> list[str]:

@@ -1,15 +1,17 @@
 """The source of a lab that learns from ratings."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from app.datasets import store, uploads
 from app.datasets.builtin import tastes
-from app.datasets.cache import cache, generated
+from app.datasets.cache import generated
 from app.datasets.joining import joined
 from app.datasets.limits import check_cells
-from app.datasets.rated import LARGEST_RATING, Rated
+from app.datasets.rated import LARGEST_RATING, PAIR, Names, Rated, pairs_of
 from app.datasets.rating_tables import hides_header, of_arrays, of_grid, of_table
 from app.datasets.read import Read
 from app.datasets.source import Offer, Source
@@ -26,16 +28,20 @@ class RatingSets(Source[Rated]):
         return tastes.OFFERS
 
     def load(self, spec: DataSpec | None, seed: int) -> Rated:
-        spec = spec or BuiltIn(name=self.offers[0].name)
+        spec = spec or self.default
         if isinstance(spec, BuiltIn):
             return generated.get((self.kind, spec.model_dump_json(), seed), lambda: tastes.load(spec, seed))
         if isinstance(spec, InlineRatings):
             return _checked(_inline(spec), "data.ratings")
         if not isinstance(spec, Upload):
             raise Refusal("data", "This lab takes ratings, not X and y. Give `ratings`, a built-in `name` or an `id`.")
-        if not all(map(store.exists, spec.ids)):
-            return _uploaded(spec)  # It refuses, naming the field of the one that is gone.
-        return cache.get((*spec.ids, spec.model_dump_json(), self.kind), lambda: _uploaded(spec))
+        return uploads.made_once(spec, self.kind, lambda: _uploaded(spec))
+
+    def check_examples(self, data: Rated, rows: Sequence[Sequence[float | str]], field: str) -> None:
+        pairs_of(rows, Names("user", data.users), Names("item", data.items, data.titles), field)
+
+    def summary(self, data: Rated, loaded: Rated) -> dict[str, Any]:
+        return {"title": data.title, "synthetic": data.synthetic, "features": PAIR}
 
 
 def _inline(spec: InlineRatings) -> Rated:

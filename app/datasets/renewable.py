@@ -22,7 +22,7 @@ class RenewableDataset(Dataset):
 
 class RenewableTables(Tables):
     def load(self, spec: DataSpec | None, seed: int) -> RenewableDataset:
-        spec = spec or BuiltIn(name=self.offered[0])
+        spec = spec or self.default
         data = super().load(spec, seed)
         return RenewableDataset(**vars(data), draw=_drawing(spec, data) if isinstance(spec, BuiltIn) else None)
 

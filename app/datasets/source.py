@@ -1,15 +1,17 @@
 """What kind of data a lab takes, and how it gets it."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
 
 from pydantic import Field
 
-from app.datasets.spec import DataSpec
+from app.datasets.spec import BuiltIn, DataSpec
+from app.datasets.tasks import Task
 from app.errors import Refusal
 from app.schema import Shape
 
-D_co = TypeVar("D_co", covariant=True)
+D = TypeVar("D")
 
 
 class Offer(Shape):
@@ -26,18 +28,32 @@ class Offer(Shape):
     """The columns to choose features and target from, where there is a choice."""
 
 
-class Source(ABC, Generic[D_co]):
+class Source(ABC, Generic[D]):
     kind: str
     """`table`, `image`, `text`, `ratings` or `none`: what the page offers to upload."""
+    task: Task | None = None
+    """What a table's target must be."""
 
     @property
     @abstractmethod
     def offers(self) -> list[Offer]:
         """The built-in sets that suit the lab. The first is the default."""
 
+    @property
+    def default(self) -> BuiltIn:
+        """What a request without data gets. Override it where listing the offers would read a file."""
+        return BuiltIn(name=self.offers[0].name)
+
     @abstractmethod
-    def load(self, spec: DataSpec | None, seed: int) -> D_co:
+    def load(self, spec: DataSpec | None, seed: int) -> D:
         """The data that `spec` names, or the default; raises `Refusal` if the lab cannot use it."""
+
+    def check_examples(self, data: D, rows: Sequence[Sequence[float | str]], field: str) -> None:
+        """Refuse, before any training, rows that a model of this data could not answer."""
+
+    def summary(self, data: D, loaded: D) -> dict[str, Any] | None:
+        """What the page is told of the data in use, which the lab may have split since it was loaded."""
+        return None
 
 
 class NoData(Source[None]):

@@ -1,16 +1,24 @@
 """The source of every lab that trains on rows of features."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from app.datasets import builtin, uploads
-from app.datasets.dataset import Dataset
+from app.datasets.dataset import Dataset, encode
 from app.datasets.inline import inline_dataset
 from app.datasets.source import Offer, Source
 from app.datasets.spec import BuiltIn, DataSpec, Inline, Upload
 from app.datasets.tasks import Task
 from app.errors import Refusal
 
+MOST_EDITABLE_ROWS = 2000
+
 
 class Tables(Source[Dataset]):
     kind = "table"
+    task: Task
+    own: Sequence[Offer] = ()
+    """Sets that only this source has, and that `generate` makes. They come first on the menu."""
 
     def __init__(self, task: Task, offered: tuple[str, ...]) -> None:
         """`offered` names the built-in sets on the lab's menu, the default first."""
@@ -19,14 +27,47 @@ class Tables(Source[Dataset]):
 
     @property
     def offers(self) -> list[Offer]:
-        return [builtin.named(name).offer for name in self.offered]
+        return [*self.own, *(builtin.named(name).offer for name in self.offered)]
+
+    @property
+    def default(self) -> BuiltIn:
+        return BuiltIn(name=self.own[0].name if self.own else self.offered[0])
+
+    def generate(self, spec: BuiltIn, seed: int) -> Dataset:
+        raise NotImplementedError
 
     def load(self, spec: DataSpec | None, seed: int) -> Dataset:
-        spec = spec or BuiltIn(name=self.offered[0])
+        spec = spec or self.default
         if isinstance(spec, BuiltIn):
-            return builtin.load(spec, seed, self.task)
+            is_own = any(spec.name == offer.name for offer in self.own)
+            return self.generate(spec, seed) if is_own else builtin.load(spec, seed, self.task)
         if isinstance(spec, Upload):
             return uploads.dataset(spec, self.task)
         if isinstance(spec, Inline):
             return inline_dataset(spec, self.task)
         raise Refusal("data", "This lab takes a table, not ratings. Give `X` and `y`, a built-in `name` or an `id`.")
+
+    def check_examples(self, data: Dataset, rows: Sequence[Sequence[float | str]], field: str) -> None:
+        encode(data.features, rows, field)
+
+    def summary(self, data: Dataset, loaded: Dataset) -> dict[str, Any]:
+        """Its names and sizes, and its rows as they were loaded if they are few and flat enough to edit by hand."""
+        sizes = {name: len(rows.X) for name, rows in data.splits.items()}
+        described = {
+            "title": data.title,
+            "synthetic": data.synthetic,
+            "rows": sizes,
+            "features": None if data.image else data.features,
+            "target": data.target,
+            "classes": data.classes,
+        }
+        flat = len(data.features) <= 2 and all(feature.levels is None for feature in data.features)
+        if flat and loaded.row_count <= MOST_EDITABLE_ROWS:
+            described["examples"] = {
+                name: {
+                    "X": rows.X,
+                    "y": rows.y if rows.y is None or not loaded.classes else [loaded.classes[c] for c in rows.y],
+                }
+                for name, rows in loaded.splits.items()
+            }
+        return described

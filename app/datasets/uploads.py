@@ -1,6 +1,6 @@
 """What labs ask of an upload: its file, its table, its arrays, or a data set made from it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from threading import Semaphore
@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.arrays import Array
 from app.datasets import store
-from app.datasets.cache import cache
+from app.datasets.cache import T, cache
 from app.datasets.choice import choose
 from app.datasets.contents import Contents
 from app.datasets.corrections import corrected
@@ -89,15 +89,20 @@ def examples(spec: Upload) -> Table:
     return whole
 
 
+def made_once(spec: Upload, purpose: str, make: Callable[[], T]) -> T:
+    """What `make` makes of the uploads, kept for as long as they all exist."""
+    if not all(map(store.exists, spec.ids)):
+        return make()  # It refuses, naming the field of the one that is gone.
+    return cache.get((*spec.ids, spec.model_dump_json(), purpose), make)
+
+
 def dataset(spec: Upload, task: Task) -> Dataset:
     def uncached() -> Dataset:
         whole = examples(spec)
         selection = Selection(whole, choose(whole, task, spec.features, spec.target), task)
         return replace(selection.dataset(), weights={} if spec.weights is None else weights(spec.weights))
 
-    if not all(map(store.exists, spec.ids)):
-        return uncached()  # It refuses, naming the field of the one that is gone.
-    return cache.get((*spec.ids, spec.model_dump_json(), task), uncached)
+    return made_once(spec, task, uncached)
 
 
 def _examples(id: str, read: Read | None, field: str) -> Table:

@@ -50,7 +50,7 @@ def describe(lab: Lab) -> Description:
             presets=list(lab.presets),
             data=Takes(
                 kind=lab.data.kind,
-                task=getattr(lab.data, "task", None),
+                task=lab.data.task,
                 offers=lab.data.offers,
                 weights=lab.takes_weights,
             ),

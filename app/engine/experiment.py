@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from algorithms.arrays import Array
+from app.datasets.dataset import Dataset
 from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note, Reason
@@ -30,7 +31,7 @@ class Phase(NamedTuple):
     """How much of its step is done. The phase that completes a step, and the first state of a run, have 1."""
 
 
-UPDATE = Phase("update")
+START, UPDATE = Phase("start"), Phase("update")
 
 
 @dataclass
@@ -85,7 +86,7 @@ class Experiment(ABC, Generic[D, P, S]):
     @classmethod
     def memory(cls, data: D, params: P) -> float:
         """An upper estimate of the bytes needed, asked before anything is built. It may raise `Refusal`."""
-        return 6 * getattr(data, "nbytes", 0)
+        return 6 * data.nbytes if isinstance(data, Dataset) else 0
 
     # Computing: called for every step, so keep it lean.
 

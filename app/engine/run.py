@@ -9,14 +9,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from app.datasets.dataset import Dataset, encode
 from app.datasets.spec import BuiltIn, Upload
 from app.engine.encoding import declared, drawn, echoed, line
 from app.engine.experiment import Outcome
 from app.engine.lab import Lab
 from app.engine.messages import Note, RunRequest
 from app.engine.series import Series
-from app.engine.summary import summary
 from app.engine.thinning import framed_steps
 from app.engine.walk import Moment, Walk
 from app.errors import Refusal
@@ -46,15 +44,13 @@ class Run:
         if isinstance(request.data, Upload) and request.data.weights and not lab.takes_weights:
             raise Refusal("data.weights", "This lab cannot start from a file of weights.")
         data = self._loaded = lab.data.load(request.data, request.seed)
-        if request.predict and isinstance(data, Dataset):
-            encode(data.features, request.predict, "predict")
-        elif request.predict and (check := getattr(data, "check_examples", None)):
-            check(request.predict, "predict")
+        if request.predict:
+            lab.data.check_examples(data, request.predict, "predict")
         reserve(_within_memory(lab.experiment.memory(data, request.params)))
         self.experiment = lab.experiment(data, request.params, request.seed)
         self._walk = Walk(self.experiment, request, deadline)
         self._series = Series(self._walk.until - self._walk.first)
-        named = request.data or next((BuiltIn(name=offer.name) for offer in lab.data.offers), None)
+        named = request.data or (None if lab.data.kind == "none" else lab.data.default)
         self._source = named if isinstance(named, BuiltIn | Upload) else None
         self._latest: Moment | None = None
         self.repeatable = not lab.timed
@@ -62,14 +58,15 @@ class Run:
 
     def stream(self) -> Lines:
         """`start`, the frames and `end`."""
-        yield from self._guarded(self._frames(), self._end)
+        yield from self._guarded(self._frames(), lambda: self._end(self.outcome()))
 
     def whole(self) -> Lines:
         """One object: `end` with the whole series."""
 
         def end() -> dict[str, Any]:
-            at, series = self._series.since(0)
-            return self._end() | {"series": series, "at": at}
+            outcome = self.outcome()
+            curves = {"series": outcome.series, "at": outcome.at} if outcome else {"series": {}, "at": []}
+            return self._end(outcome) | curves
 
         yield from self._guarded(self.compute(), end)
 
@@ -169,7 +166,7 @@ class Run:
             "type": "start",
             "request": echoed(request),
             "last_step": self._walk.until,
-            "data": summary(experiment.data, self._loaded),
+            "data": self.lab.data.summary(experiment.data, self._loaded),
             "views": declared(experiment.views()),
             "maths": [formula.described() for formula in experiment.formulas()],
             "code": [listing.described() for listing in experiment.code()],
@@ -194,7 +191,7 @@ class Run:
         )
         return b"".join(map(line, [*tracks, frame]))
 
-    def _end(self) -> dict[str, Any]:
+    def _end(self, outcome: Outcome[Any] | None) -> dict[str, Any]:
         end: dict[str, Any] = {
             "type": "end",
             "reason": self._walk.reason,
@@ -202,7 +199,7 @@ class Run:
             "result": None,
             "checkpoint": None,
         }
-        if (moment := self._latest) is None or (outcome := self.outcome()) is None:
+        if (moment := self._latest) is None or outcome is None:
             return end | {"notes": self._notes([])}
         try:
             result = self._result_of(outcome)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from algorithms.shards import generated
 from app.datasets.dataset import Dataset, Feature, Rows, read_only
 from app.datasets.source import Offer
-from app.datasets.spec import BuiltIn, DataSpec
+from app.datasets.spec import BuiltIn
 from app.datasets.tables import Tables
 from app.errors import Refusal
 
@@ -25,15 +25,9 @@ class Generated(Dataset):
 
 
 class Shardable(Tables):
-    @property
-    def offers(self) -> list[Offer]:
-        made = [Offer(name=name, title=title, synthetic=True, size=SIZE, noise=NOISE) for name, title in TITLES.items()]
-        return [*made, *super().offers]
+    own = tuple(Offer(name=name, title=title, synthetic=True, size=SIZE, noise=NOISE) for name, title in TITLES.items())
 
-    def load(self, spec: DataSpec | None, seed: int) -> Dataset:
-        spec = spec or BuiltIn(name=next(iter(TITLES)))
-        if not isinstance(spec, BuiltIn) or spec.name not in TITLES:
-            return super().load(spec, seed)
+    def generate(self, spec: BuiltIn, seed: int) -> Dataset:
         if spec.features or spec.target:
             raise Refusal("data.features", "A generated set has no other columns to choose from.")
         size, noise, binary = spec.size or SIZE, NOISE if spec.noise is None else spec.noise, "classes" in spec.name

@@ -9,7 +9,7 @@ from algorithms.arrays import Array, Vector
 from app.datasets.dataset import Dataset, Feature, Rows, read_only
 from app.datasets.limits import check_size
 from app.datasets.source import Offer
-from app.datasets.spec import BuiltIn, DataSpec
+from app.datasets.spec import BuiltIn
 from app.datasets.tables import Tables
 from app.errors import Refusal
 
@@ -76,14 +76,9 @@ def visitors(m: int, noise: float, seed: int) -> Visitors:
 class Streams(Tables):
     """The visitors, or any table with two classes, to be replayed in the order of its rows."""
 
-    @property
-    def offers(self) -> list[Offer]:
-        return [OFFER, *super().offers]
+    own = (OFFER,)
 
-    def load(self, spec: DataSpec | None, seed: int) -> Dataset:
-        spec = spec or BuiltIn(name=OFFER.name)
-        if not isinstance(spec, BuiltIn) or spec.name != OFFER.name:
-            return super().load(spec, seed)
+    def generate(self, spec: BuiltIn, seed: int) -> Dataset:
         if spec.features or spec.target:
             raise Refusal("data.features", "The visitors have no other columns to choose from.")
         return visitors(spec.size or SIZE, NOISE if spec.noise is None else spec.noise, seed)

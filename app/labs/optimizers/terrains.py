@@ -196,6 +196,7 @@ class Terrains(Source[Terrain | Dataset]):
     kind = "table"
     task = "regression"
     tables = Tables("regression", ("houses", "correlated"))
+    default = BuiltIn(name=next(iter(TERRAINS)))
 
     @property
     def offers(self) -> list[Offer]:
@@ -203,9 +204,12 @@ class Terrains(Source[Terrain | Dataset]):
         return surfaces + self.tables.offers
 
     def load(self, spec: DataSpec | None, seed: int) -> Terrain | Dataset:
-        spec = spec or BuiltIn(name="bowl")
+        spec = spec or self.default
         if not (isinstance(spec, BuiltIn) and spec.name in TERRAINS):
             return self.tables.load(spec, seed)
         for field in sorted(spec.model_dump(exclude_none=True).keys() - {"name"}):
             raise Refusal(f"data.{field}", f"{spec.name} is a formula, not a table, so it takes no {field}.")
         return TERRAINS[spec.name]
+
+    def summary(self, data: Terrain | Dataset, loaded: Terrain | Dataset) -> dict[str, Any] | None:
+        return self.tables.summary(data, data) if isinstance(data, Dataset) else None

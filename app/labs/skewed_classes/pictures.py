@@ -8,9 +8,9 @@ from algorithms.arrays import Array, Vector
 from algorithms.logistic_regression import sigmoid
 from algorithms.metrics import Counts
 from app.datasets.dataset import Dataset
+from app.datasets.tables import MOST_EDITABLE_ROWS
 from app.engine.experiment import Picture
 from app.engine.layers import Bars, Color, Layer, Line, Points, Rule, Text
-from app.engine.summary import MOST_EDITABLE_ROWS
 from app.engine.views import Axis, Gesture, Plot, Table, View
 from app.labs.kit import scores
 from app.labs.kit.drawing import padded, sample
