@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.anomaly import Gaussian, Search, equal_steps, every_gap, log_density, select_threshold
+from algorithms.anomaly import Gaussian, Search, log_density, select_threshold
 from algorithms.arrays import Vector
 from app.checks.homework.base import Cause, Homework, convention, mistake
 from app.checks.printed import Printed
-
-SEARCHES = {"grid": equal_steps, "exact": every_gap}
+from app.labs.anomaly_detection.detector import SEARCHES
 
 
 class AnomalyHomework(Homework):

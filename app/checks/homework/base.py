@@ -36,6 +36,11 @@ class Cause(NamedTuple):
 
 
 PERCENT = {"percent": convention("You give it as a percentage, and mlscope as a fraction.", combines=True)}
+UNROLLING = {
+    "unrolled-by-rows": convention(
+        "You unroll by rows, as NumPy does, and the course by columns, as Octave does.", combines=True
+    ),
+}
 SCALING = {
     "deviation-with-m": convention(
         "Your deviation divides by m, as NumPy's std does. The course, like Octave's std, divides by m − 1.",

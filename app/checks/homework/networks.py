@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.arrays import Array, Matrix, Vector
 from algorithms.logistic_regression import sigmoid
 from algorithms.network import Network, accumulate, backward, forward, mean_loss, random_weights, reshape, unroll
-from app.checks.homework.base import PERCENT, Cause, Homework, convention, mistake
+from app.checks.homework.base import PERCENT, UNROLLING, Cause, Homework, mistake
 from app.checks.homework.regression import AVERAGE, PENALTY
 from app.checks.printed import Printed
 from app.labs.kit.networks import classes_of, listed_weights, targets
@@ -65,9 +65,7 @@ class NetworkHomework(ClassifierHomework):
         ),
         "no-sigmoid-gradient": mistake("The hidden layer's δ is not multiplied by g′(z)."),
         "sigmoid-gradient-of-a": mistake("g′ is applied to a, which is already g(z). Use g′(z), or a(1 − a)."),
-        "unrolled-by-rows": convention(
-            "You unroll by rows, as NumPy does, and the course by columns, as Octave does.", combines=True
-        ),
+        **UNROLLING,
     }
     # The digits lab trains in single precision.
     noise = 2e-7

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Array, Matrix, Vector
 from algorithms.recommender import Ratings, predict
-from app.checks.homework.base import Cause, Homework, convention, mistake
+from app.checks.homework.base import UNROLLING, Cause, Homework, mistake
 from app.checks.printed import Printed
 
 
@@ -22,9 +22,7 @@ class RatingsHomework(Homework):
         "only-theta-penalised": mistake("Only Θ is penalised. X is learnt too, and has the same penalty."),
         "first-feature-spared": mistake("The first column is spared the penalty. There is no bias here, so none is."),
         "no-penalty": mistake("The penalty is missing: λ has no effect."),
-        "unrolled-by-rows": convention(
-            "You unroll by rows, as NumPy does, and the course by columns, as Octave does.", combines=True
-        ),
+        **UNROLLING,
     }
 
     def of_means(self) -> Vector:
