@@ -12,6 +12,7 @@ from app.datasets.wording import listed
 from app.engine.messages import Note
 from app.labs.anomaly_detection.detector import USUAL_SHARE, Detector
 from app.labs.anomaly_detection.rival import Rival
+from app.labs.kit.notes import warning
 from app.labs.kit.words import counted, number, percent
 
 AUTOMATIC = {"epsilon": None, "log10_epsilon": None, "share": None}
@@ -29,7 +30,7 @@ def _on_labels(detector: Detector) -> Iterator[Note]:
     for name, values in zip(detector.data.columns, detector.some.T, strict=True):
         if detector.data.target is None and LABEL_NAME.search(name) and len(np.unique(values)) <= 2:
             text = f"“{name}” looks like a label, but is used as a feature. Make it the target under Columns."
-            yield Note(text=text, level="warning")
+            yield warning(text)
             return
 
 
@@ -39,7 +40,7 @@ def _on_flatness(detector: Detector) -> Iterator[Note]:
     if len(constant):
         names = listed([detector.data.columns[j] for j in constant], 4)
         text = f"Constant in the training rows: {names}. Each is given a tiny variance, so any change in it is flagged."
-        yield Note(text=text, level="warning")
+        yield warning(text)
     if detector.params.covariance == "diagonal":
         return
     fix = {"covariance": "diagonal"}
@@ -76,7 +77,7 @@ def _on_threshold(detector: Detector) -> Iterator[Note]:
         best_f1 = select_threshold(y, log_p, every_gap(log_p)).counts.f1.max() if params.search == "grid" else 0
         if best_f1 > search.counts.f1.max():
             text = f"The equal steps stride over a better ε, whose F₁ is {number(best_f1, 3)}."
-            yield Note(text=text, level="warning", fix={"search": "exact"}, label="Try every threshold")
+            yield warning(text, "Try every threshold", search="exact")
         if y.sum() < FEW_ANOMALIES:
             yield Note(text=f"ε rests on few validation anomalies ({y.sum()}), so its scores are rough.")
 

@@ -54,7 +54,7 @@ class AnomalyDetection(Experiment[Dataset, AnomalyParams, Stage]):
 
     @classmethod
     def memory(cls, data: Dataset, params: AnomalyParams) -> float:
-        rows, n = sum(len(rows.X) for rows in data.splits.values()), data.train.X.shape[1]
+        rows, n = data.row_count, data.train.X.shape[1]
         copies = 4 if params.transform == "none" and params.powers is None and not params.supervised else 7
         return copies * data.nbytes + 150 * rows + 100 * min(n, 1000) ** 2 * (params.covariance == "full")
 

@@ -12,6 +12,7 @@ from app.datasets.dataset import Label, encode
 from app.engine.model import Examples, Model
 from app.engine.params import Params, knob
 from app.errors import Refusal
+from app.labs.kit.solvers import test_share_knob
 from app.schema import Shape
 
 Power = Annotated[float, Field(ge=0, le=3)]
@@ -29,7 +30,7 @@ class AnomalyParams(Params):
     """In place of the transform above: 1 leaves a feature alone, and 0 takes its logarithm."""
     validation_share: float = knob(0.2, "Share held out for validation", group="Data", ge=0, le=0.45, advanced=True)
     """Of the normal rows of a labelled table. Its anomalies all go to validation and testing, in the same ratio."""
-    test_share: float = knob(0.2, "Share held out for testing", group="Data", ge=0, le=0.45, advanced=True)
+    test_share: float = test_share_knob(0.2, le=0.45)
     """Of the normal rows of a labelled table."""
     covariance: Literal["diagonal", "full"] = knob(
         "diagonal", "Gaussian", group="Model", labels={"diagonal": "Independent features", "full": "Full covariance"}

@@ -71,7 +71,7 @@ class Plan:
     """The models in the order in which they are tried: by degree, then by λ."""
 
     def __init__(self, data: Dataset, params: BiasVarianceParams) -> None:
-        self.m = sum(len(rows.X) for rows in data.splits.values())
+        self.m = data.row_count
         self.n = len(data.columns)
         self.notes: list[str] = []
         self.hidden_units = sorted(

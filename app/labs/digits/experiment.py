@@ -9,11 +9,10 @@ import numpy as np
 
 from algorithms.arrays import Matrix
 from algorithms.codes import binary_codes
-from algorithms.features import learn_scaling, no_scaling
 from algorithms.network import Network, Progress, Training, random_weights
 from algorithms.optimizers import at_rest, descent
 from app.datasets.dataset import Dataset, Rows
-from app.engine.experiment import UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.experiment import START, UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
 from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
@@ -24,9 +23,11 @@ from app.labs.digits.learner import Learner, Standing, suitable_alpha
 from app.labs.digits.model import DigitsModel
 from app.labs.digits.pictures import Pictures
 from app.labs.digits.shapes import DigitsParams, DigitsResult, Outputs
+from app.labs.kit.design import scaling_of
 from app.labs.kit.drawing import sample
 from app.labs.kit.mistakes import accuracy_text, label_notes, stores_zero_as_ten
 from app.labs.kit.networks import listed_weights, restored_progress, saved_progress, starting_weights
+from app.labs.kit.notes import warning
 from app.labs.kit.words import number, percent
 
 MOST_WORK = 2_000_000_000
@@ -73,7 +74,7 @@ class Digits(Experiment[Dataset, DigitsParams, Race]):
         X = self.data.train.X
         self.from_file = bool(data.weights) and params.initial_weights is None
         self.scale = params.scale and not self.from_file
-        self.scaling = learn_scaling(X, alike=True) if self.scale else no_scaling(X.shape[1])
+        self.scaling = scaling_of(self.data, self.scale)
         codes = self._codes(params.outputs)
         activation = params.activation or ("sigmoid" if self.from_file else "relu")
         net = Network((X.shape[1], *hidden_sizes(data, params), codes.shape[1]), activation, loss=params.loss)
@@ -88,7 +89,7 @@ class Digits(Experiment[Dataset, DigitsParams, Race]):
     @classmethod
     def memory(cls, data: Dataset, params: DigitsParams) -> float:
         sizes = data.train.X.shape[1], *hidden_sizes(data, params), len(data.classes or [])
-        m, weights = sum(len(rows.X) for rows in data.splits.values()), Network(sizes).size
+        m, weights = data.row_count, Network(sizes).size
         if weights > (most := min(MOST_WEIGHTS, MOST_WORK // m)):
             message = f"This network has {weights:,} weights; with {m:,} rows the limit is {most:,}. Use fewer units."
             raise Refusal("params.hidden", message)
@@ -164,7 +165,7 @@ class Digits(Experiment[Dataset, DigitsParams, Race]):
             yield tuple(standings)
 
     def phase(self, state: Race) -> Phase:
-        return UPDATE if state[0].progress.epoch else Phase("start")
+        return UPDATE if state[0].progress.epoch else START
 
     def measure(self, state: Race) -> dict[str, float]:
         own, *rivals = state
@@ -230,7 +231,7 @@ class Digits(Experiment[Dataset, DigitsParams, Race]):
             text = (
                 f"The pixels run from {number(self.paper)} to {number(self.ink)}, which swamps the units at the start."
             )
-            notes.insert(0, Note(text=text, level="warning", fix={"scale": True, "alpha": None}, label="Scale them"))
+            notes.insert(0, warning(text, "Scale them", scale=True, alpha=None))
         if self.from_file:
             text = "Step 0 is the file's network, on the pixels as they are."
             text += " It may have been trained on the rows held out here." * (self.data.test is not None)

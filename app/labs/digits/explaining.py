@@ -12,6 +12,7 @@ from app.engine.messages import Note
 from app.labs.digits.learner import Learner, Standing
 from app.labs.digits.shapes import MOST_ITERATIONS
 from app.labs.kit.networks import ACTIVATION_LABELS, ACTIVATION_LATEX
+from app.labs.kit.notes import use_alpha, warning
 from app.labs.kit.solvers import solver_call, solver_formula, solver_listing
 from app.labs.kit.words import counted, number, percent
 
@@ -92,9 +93,8 @@ def training_note(outcome: Outcome[Any], standing: Standing, learner: Learner, t
     if outcome.reason == "diverged" and not descending:
         return None
     if outcome.reason == "diverged" or (descending and costs[-1] > 1.5 * min(costs)):
-        alpha = float(f"{training.alpha / 10:.2g}")
         text = f"The cost rose: α = {number(training.alpha)} is so large that steps overshoot."
-        return Note(text=text, level="warning", fix={"alpha": alpha}, label=f"Use α = {number(alpha)}")
+        return use_alpha(text, float(f"{training.alpha / 10:.2g}"))
     if not outcome.step:
         return None
     if standing.test and (gap := standing.train.accuracy - standing.test.accuracy) > 0.1:
@@ -103,9 +103,9 @@ def training_note(outcome: Outcome[Any], standing: Standing, learner: Learner, t
     if outcome.reason == "finished" and costs[-1] < (1 - STILL_FALLING) * costs[(len(costs) - 1) * 9 // 10]:
         text = f"After {counted(outcome.step, 'step')} the cost is still falling."
         if learner.solver == "gradient_descent":
-            return Note(text=text, level="warning", fix={"solver": "mini_batch"}, label="Use mini-batches")
+            return warning(text, "Use mini-batches", solver="mini_batch")
         return Note(text=text, fix={"iterations": min(3 * outcome.step, MOST_ITERATIONS)}, label="Train for longer")
     if standing.train.accuracy < 0.8:
         text = f"It gets only {percent(standing.train.accuracy)} of the training rows right: it underfits. "
-        return Note(text=text + "Try more hidden units, a smaller λ or another α.", level="warning")
+        return warning(text + "Try more hidden units, a smaller λ or another α.")
     return None

@@ -8,7 +8,7 @@ from algorithms.network import ActivationName
 from app.datasets.dataset import Label
 from app.engine.params import Params, knob
 from app.labs.kit import networks, solvers
-from app.labs.kit.solvers import lambda_knob
+from app.labs.kit.solvers import alpha_knob, lambda_knob
 from app.schema import Shape
 
 MOST_ITERATIONS = 10_000
@@ -39,9 +39,7 @@ class DigitsParams(Params):
     """The penalty on large weights. Left empty, it is m/200 for scaled pixels and m/4000 for unscaled ones."""
     solver: Solver = knob("mini_batch", "Solver", labels=SOLVER_LABELS)
     """Mini-batch descent updates after every few examples; the others look at them all before each update."""
-    alpha: float | None = knob(
-        None, "Learning rate", symbol="α", gt=0, le=1000, slider=(1e-3, 10), log=True, live=True, when=DESCENDING
-    )
+    alpha: float | None = alpha_knob(None, le=1000, slider=(1e-3, 10), when=DESCENDING)
     """The length of a step per unit of slope. Left empty, it is chosen to suit the pixels and the activation."""
     batch_size: int = knob(
         50, "Batch size", ge=1, le=10_000, slider=(1, 1000), log=True, live=True, when={"solver": ["mini_batch"]}

@@ -10,7 +10,7 @@ from algorithms.arrays import Array, Matrix
 from algorithms.kmeans import closest, kmeans, kmeans_plus_plus, means, random_examples
 from algorithms.palette import BITS_PER_COLOUR, colour_codes, compressed_bits, even_greys, index_bits
 from app.datasets.photos import Photo
-from app.engine.experiment import UPDATE, Experiment, Outcome, Phase, Recipe, Shown
+from app.engine.experiment import START, UPDATE, Experiment, Outcome, Phase, Recipe, Shown
 from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
@@ -19,7 +19,7 @@ from app.engine.views import View
 from app.labs.image_compression.pictures import Pictures, as_palette
 from app.labs.image_compression.png import MOST_COLOURS
 from app.labs.kit.drawing import sample
-from app.labs.kit.solvers import has_settled
+from app.labs.kit.solvers import has_settled, iterations_knob, tolerance_knob
 from app.labs.kit.words import counted, number
 from app.schema import Shape
 
@@ -40,9 +40,9 @@ class CompressionParams(Params):
         "kmeans++", "Start from", labels={"kmeans++": "k-means++", "random": "Random pixels", "greys": "Greys"}
     )
     """k-means++ picks pixels whose colours are far apart."""
-    iterations: int = knob(200, "Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, 300), log=True)
+    iterations: int = iterations_knob(200, le=MOST_ITERATIONS, slider=(1, 300))
     """The most rounds of assigning and moving. 0 evaluates the start."""
-    tolerance: float = knob(1e-3, "Tolerance", ge=0, le=1, slider=(1e-6, 0.1), log=True, advanced=True)
+    tolerance: float = tolerance_knob(1e-3, slider=(1e-6, 0.1))
     """Stop once a step lowers the distortion by less than this share of it. 0 goes on until nothing moves."""
     initial_centroids: list[tuple[Level, Level, Level]] | None = knob(
         None, "Start from colours", min_length=1, max_length=MOST_COLOURS, advanced=True
@@ -122,7 +122,7 @@ class Compression(Experiment[Photo, CompressionParams, Palette]):
                 yield None
 
     def phase(self, state: Palette) -> Phase:
-        return UPDATE if len(state.trail) > 1 else Phase("start")
+        return UPDATE if len(state.trail) > 1 else START
 
     def measure(self, state: Palette) -> dict[str, float]:
         return {"distortion": state.distortion}

@@ -15,12 +15,17 @@ RINGS = np.array([0.06, 0.2, 0.4, 0.6, 0.8, 1, 1.25, 1.5, 1.8, 2.2, 2.7, 3.3])
 CIRCLE = np.column_stack([np.cos(angles := np.linspace(0, 2 * np.pi, 73)), np.sin(angles)])
 
 
+def shown_pair(size: int) -> list[int]:
+    """The two θ that a flat picture shows: θ₀ and θ₁, or θ₁ and θ₂ if there are more."""
+    return [0, 1] if size == 2 else [1, 2]
+
+
 class Bowl:
-    """J = lowest + ½ dᵀHd, where d = θ − best. It is cut along θ₀ and θ₁, or along θ₁ and θ₂ if there are more."""
+    """J = lowest + ½ dᵀHd, where d = θ − best. It is cut along the `shown_pair`."""
 
     def __init__(self, hessian: Matrix, best: Vector, lowest: float, start: Vector) -> None:
         self.best, self.lowest = best, lowest
-        self.pair = [0, 1] if len(best) == 2 else [1, 2]
+        self.pair = shown_pair(len(best))
         self.centre = best[self.pair]
         self.hessian = hessian[np.ix_(self.pair, self.pair)]
         self.titles = [f"θ{subscript(j)}" for j in self.pair]

@@ -13,10 +13,10 @@ from app.labs.kit.solvers import has_settled
 MOST_STEPS = 100
 
 
-def fitted_logistic(X: Matrix, y: Vector, lam: float = 1) -> Generator[None, None, Vector]:
-    """The θ of logistic regression on X, which has x₀ = 1. It pauses after each step of L-BFGS."""
+def fitted_logistic(X: Matrix, y: Vector) -> Generator[None, None, Vector]:
+    """The θ of logistic regression with λ = 1 on X, which has x₀ = 1. It pauses after each step of L-BFGS."""
     before = np.inf
-    for step in islice(minimise(log_loss(X, y, lam), np.zeros(X.shape[1]), "lbfgs"), MOST_STEPS):
+    for step in islice(minimise(log_loss(X, y, lam=1), np.zeros(X.shape[1]), "lbfgs"), MOST_STEPS):
         if has_settled(before, step.cost, 1e-5):
             break
         before = step.cost

@@ -38,8 +38,14 @@ def checked_terms(m: int, n: int, degree: int, field: str = "params.degree", mos
 
 def design_bytes(data: Dataset, degree: int) -> int:
     """The size of one design matrix of all the rows."""
-    m = sum(len(rows.X) for rows in data.splits.values())
+    m = data.row_count
     return 8 * m * (checked_terms(m, data.train.X.shape[1], degree) + 1)
+
+
+def scaling_of(data: Dataset, scale: bool = True, X: Matrix | None = None) -> Scaling:
+    """Learnt from the training rows, or from X in their place. Pixels are scaled all alike."""
+    X = data.train.X if X is None else X
+    return learn_scaling(X, alike=data.image is not None) if scale else no_scaling(X.shape[1])
 
 
 def term_names(columns: list[str], degree: int) -> list[str]:
@@ -66,7 +72,7 @@ class Design(Shape):
         mapped = polynomial(X, degree)
         if not max(mapped.max(), -mapped.min()) < 1e140:
             raise Refusal("params.degree", f"At degree {degree} these features overflow. Use a lower degree.")
-        scaling = learn_scaling(mapped, alike=data.image is not None) if scale else no_scaling(mapped.shape[1])
+        scaling = scaling_of(data, scale, mapped)
         design = cls(degree=degree, mu=scaling.mu.tolist(), sigma=scaling.sigma.tolist())
         return design, with_bias(scaling.apply(mapped))
 

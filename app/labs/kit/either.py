@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from algorithms.arrays import Array, Matrix, Vector
+from algorithms.descent import Step
 from algorithms.features import penalties
 from algorithms.linear_regression import squared_error
 from algorithms.logistic_regression import log_loss, sigmoid
@@ -18,16 +19,14 @@ from app.engine.experiment import Picture
 from app.engine.layers import Line
 from app.engine.params import Params, knob
 from app.engine.views import Plot
-from app.labs.kit.design import Design, design_bytes, term_names
+from app.labs.kit.design import Design, design_bytes
 from app.labs.kit.fit_picture import FitPicture
-from app.labs.kit.fitting import FitResult, ThetaModel
+from app.labs.kit.fitting import FitResult, ThetaModel, accuracy, fit_result
 from app.labs.kit.plane import Plane
-from app.labs.kit.solvers import TestShare, lambda_knob
+from app.labs.kit.solvers import TestShare, alpha_knob, lambda_knob
 
 MODELS = {"auto": "To suit the target", "linear": "Linear regression", "logistic": "Logistic regression"}
-Alpha = Annotated[
-    float | None, knob(None, "Learning rate", symbol="α", gt=0, le=1e6, slider=(1e-4, 10), log=True, live=True)
-]
+Alpha = Annotated[float | None, alpha_knob(None)]
 
 
 class EitherParams(Params):
@@ -102,27 +101,13 @@ class Problem:
         data = self.data
         return EitherModel(features=data.features, design=self.design, theta=theta.tolist(), classes=data.classes)
 
-    def _judged(self, X: Matrix, y: Array, theta: Vector) -> tuple[float, float | None]:
-        right = float(np.mean((X @ theta >= 0) == y)) if self.logistic else None
-        return self.cost_of(X, y, 0)(theta)[0], right
-
-    def fitted(self, theta: Vector, cost: float, gradient: Vector, iterations: int) -> dict[str, Any]:
+    def fitted(self, step: Step, iterations: int) -> dict[str, Any]:
         """The fields of `EitherResult`."""
-        train_error, accuracy = self._judged(self.X, self.y, theta)
-        test = self.data.test
-        tested = self._judged(self.design.apply(test.X), test.labels, theta) if test else (None, None)
-        return {
-            "theta": theta.tolist(),
-            "theta_unscaled": self.design.scaling.unscale_theta(theta).tolist(),
-            "terms": term_names(self.data.columns, 1),
-            "cost": cost,
-            "gradient": gradient.tolist(),
-            "iterations": iterations,
-            "train_error": train_error,
-            "test_error": tested[0],
+        test = self.data.test if self.logistic else None
+        return fit_result(self.data, self.design, self.X, self.cost_of, step, iterations) | {
             "classes": self.data.classes,
-            "accuracy": accuracy,
-            "test_accuracy": tested[1],
+            "accuracy": accuracy(self.X @ step.theta, self.y) if self.logistic else None,
+            "test_accuracy": test and accuracy(self.design.apply(test.X) @ step.theta, test.labels),
         }
 
     def recipe_head(self, imports: str) -> str:
@@ -131,15 +116,6 @@ class Problem:
             f"from itertools import islice\n\n{imports}\n"
             f"from algorithms.{self.name}_regression import {self.cost_of.__name__} as cost_of\n"
         )
-
-    def recipe_design(self) -> str:
-        return design_code(self.data, self.params.scale)
-
-
-def design_code(data: Dataset, scale: bool) -> str:
-    """For a recipe: code that turns the data's X into the design matrix."""
-    scaled = f"learn_scaling(X, alike={data.image is not None}).apply(X)" if scale else "X"
-    return f"from algorithms.features import learn_scaling, with_bias\n\nX = with_bias({scaled})\n"
 
 
 class Boundaries:

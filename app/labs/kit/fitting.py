@@ -6,11 +6,12 @@ from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 
-from algorithms.arrays import Matrix, Objective, Vector
+from algorithms.arrays import Array, Matrix, Objective, Vector
 from algorithms.descent import Step
 from algorithms.features import penalties
+from algorithms.stochastic import CostOf
 from app.datasets.dataset import Dataset
-from app.engine.experiment import UPDATE, Experiment, Outcome, Phase, Recipe, Saved
+from app.engine.experiment import START, UPDATE, Experiment, Outcome, Phase, Recipe, Saved
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.model import Model
@@ -18,7 +19,9 @@ from app.engine.params import Number, Params, knob
 from app.errors import Refusal
 from app.labs.kit import solvers
 from app.labs.kit.design import Degree, Design, Scale, design_bytes, term_names
-from app.labs.kit.solvers import SOLVER_LABELS, SolverName
+from app.labs.kit.notes import NARROW_VALLEY, use_alpha, use_solver, warning
+from app.labs.kit.recipes import design_code, theta_after
+from app.labs.kit.solvers import SOLVER_LABELS, SolverName, iterations_knob
 from app.labs.kit.weights import only_array
 from app.labs.kit.words import counted, number, rounded_down
 from app.schema import Shape
@@ -40,9 +43,7 @@ class FitParams(Params):
     solver: str = knob("gradient_descent", "Solver")
     alpha: solvers.Alpha
     """The length of a step per unit of slope. Left empty, one is chosen that is sure to converge."""
-    iterations: int = knob(
-        5000, "Iterations", ge=0, le=solvers.MOST_ITERATIONS, slider=(1, 20_000), log=True, when=solvers.ITERATING
-    )
+    iterations: int = iterations_knob(5000, when=solvers.ITERATING)
     """The most steps to take. 0 evaluates the start."""
     tolerance: solvers.Tolerance
     """Stop once a step changes the cost by less than this share of it. 0 never stops early."""
@@ -66,6 +67,28 @@ class FitResult(Shape):
     test_error: float | None
 
 
+def fit_result(
+    data: Dataset, design: Design, X: Matrix, cost_of: CostOf, step: Step, iterations: int
+) -> dict[str, Any]:
+    """The fields of `FitResult`. X holds the training rows under the design."""
+    theta, test = step.theta, data.test
+    return {
+        "theta": theta.tolist(),
+        "theta_unscaled": design.scaling.unscale_theta(theta).tolist(),
+        "terms": term_names(data.columns, design.degree),
+        "cost": step.cost,
+        "gradient": step.gradient.tolist(),
+        "iterations": iterations,
+        "train_error": cost_of(X, data.train.labels.astype(float), 0)(theta)[0],
+        "test_error": test and cost_of(design.apply(test.X), test.labels, 0)(theta)[0],
+    }
+
+
+def accuracy(z: Vector, y: Array) -> float:
+    """Of saying yes where z = θᵀx is at least 0."""
+    return np.count_nonzero((z >= 0) == y) / len(y)
+
+
 class ThetaModel(Model):
     design: Design
     theta: list[float]
@@ -75,7 +98,6 @@ class ThetaModel(Model):
 
 
 P = TypeVar("P", bound=FitParams)
-START = Phase("start")
 
 
 class Fit(Experiment[Dataset, P, Step]):
@@ -171,8 +193,7 @@ class Fit(Experiment[Dataset, P, Step]):
 
     def update_formula(self) -> Formula:
         if not self.descending:
-            rule = solvers.solver_formula(cast(SolverName, self.params.solver))
-            return rule._replace(latex=rule.latex + "\n" + r"\lVert \nabla J \rVert = \slot{slope}")
+            return solvers.formula_with_slope(cast(SolverName, self.params.solver))
         lines = [r"\theta_j := \theta_j - \alpha \frac{\partial J}{\partial \theta_j}"] + [
             rf"\theta_{j} := \slot{{theta.{j}}} - \slot{{alpha}} \cdot \slot{{gradient.{j}}}"
             for j in range(min(self.size, SHOWN_THETAS))
@@ -193,17 +214,7 @@ class Fit(Experiment[Dataset, P, Step]):
 
     def fitted(self, outcome: Outcome[Step]) -> dict[str, Any]:
         """The fields of `FitResult`."""
-        theta, test = outcome.state.theta, self.data.test
-        return {
-            "theta": theta.tolist(),
-            "theta_unscaled": self.design.scaling.unscale_theta(theta).tolist(),
-            "terms": term_names(self.data.columns, self.params.degree),
-            "cost": outcome.state.cost,
-            "gradient": outcome.state.gradient.tolist(),
-            "iterations": outcome.step,
-            "train_error": self.cost_of(self.X, self.y, 0)(theta)[0],
-            "test_error": test and self.cost_of(self.design.apply(test.X), test.labels, 0)(theta)[0],
-        }
+        return fit_result(self.data, self.design, self.X, self.cost_of, outcome.state, outcome.step)
 
     def notes(self, outcome: Outcome[Step]) -> list[Note]:
         if outcome.step == 0 and outcome.reason != "diverged":
@@ -225,13 +236,8 @@ class Fit(Experiment[Dataset, P, Step]):
             return None
         began = f"The cost rose at step {outcome.at[rises[0]]:,.0f}" if len(rises) else "The cost overflowed"
         ending = "lands higher" if outcome.reason == "diverged" else "never settles"
-        return Note(
-            text=f"{began}: α = {number(self.alpha)} is too large, so each step overshoots and {ending}. "
-            f"Any α below {number(2 / self.curvatures[-1], 3)} converges here.",
-            level="warning",
-            fix={"alpha": self.safe_alpha},
-            label=f"Use α = {number(self.safe_alpha)}",
-        )
+        text = f"{began}: α = {number(self.alpha)} is too large, so each step overshoots and {ending}. "
+        return use_alpha(f"{text}Any α below {number(2 / self.curvatures[-1], 3)} converges here.", self.safe_alpha)
 
     def _stopped_short(self, outcome: Outcome[Step], excess: float) -> Note:
         how = f"After {counted(outcome.step, 'step')} the cost is still about {number(excess, 2)} above its minimum."
@@ -239,35 +245,23 @@ class Fit(Experiment[Dataset, P, Step]):
             how = f"The steps became too small to count at step {outcome.step:,}, but this is not the minimum: "
             how += f"the cost could fall by about {number(excess, 2)} more."
         stretched = self.curvatures[-1] > 100 * self.curvatures[0]
-        fix: dict[str, Any]
         if self.descending and self.alpha < self.safe_alpha / 20:
-            why, label, fix = "α is too small.", f"Use α = {number(self.safe_alpha)}", {"alpha": self.safe_alpha}
-            fix["tolerance"] = min(self.params.tolerance, 1e-12)
-        elif stretched and not self.params.scale:
-            why, label = "The features differ so much in size that the bowl is a narrow valley.", "Scale the features"
-            fix = {"scale": True, "alpha": None, "initial_theta": None}
-        elif self.params.solver != self.best_solver:
-            why, label = "Another solver gets there sooner.", f"Switch to {SOLVER_LABELS[self.best_solver]}"
-            fix = {"solver": self.best_solver}
-        elif outcome.reason == "time_limit":
-            return Note(text=how, level="warning")
-        else:
-            why, label = "It needs more steps.", "Run for longer"
-            fix = {"iterations": min(10 * self.length, solvers.MOST_ITERATIONS), "tolerance": 0}
-        return Note(text=f"{how} {why}", level="warning", fix=fix, label=label)
+            return use_alpha(f"{how} α is too small.", self.safe_alpha, tolerance=min(self.params.tolerance, 1e-12))
+        if stretched and not self.params.scale:
+            return warning(f"{how} {NARROW_VALLEY}", "Scale the features", scale=True, alpha=None, initial_theta=None)
+        if self.params.solver != self.best_solver:
+            return use_solver(how, self.best_solver)
+        if outcome.reason == "time_limit":
+            return warning(how)
+        more = min(10 * self.length, solvers.MOST_ITERATIONS)
+        return warning(f"{how} It needs more steps.", "Run for longer", iterations=more, tolerance=0)
 
     def recipe_with(self, outcome: Outcome[Step], imports: str, objective: str, steps: str | None = None) -> Recipe:
         """`objective` and `steps` are expressions in X, y, lam and theta."""
         if steps is None:
             solver_import, steps = solvers.solver_call(cast(SolverName, self.params.solver), self.alpha)
             imports += f"\n{solver_import}"
-        scaling = f"X = learn_scaling(X, alike={self.data.image is not None}).apply(X)\n" if self.params.scale else ""
-        code = (
-            f"from itertools import islice\n\n{imports}\n"
-            "from algorithms.features import learn_scaling, polynomial, with_bias\n\n"
-            f"X = polynomial(X, degree={self.params.degree})\n{scaling}X = with_bias(X)\n"
-            f"objective = {objective}\n"
-            f"states = list(islice({steps}, {outcome.step + 1}))\n"
-            "theta = states[-1].theta"
-        )
+        code = f"from itertools import islice\n\n{imports}\n"
+        code += design_code(self.data, self.params.scale, self.params.degree)
+        code += f"objective = {objective}\n{theta_after(outcome.step, steps)}"
         return Recipe(code, {"X": self.data.train.X, "y": self.y, "lam": self.lam, "theta": self.start}, "theta")

@@ -16,7 +16,9 @@ from app.engine.model import Model
 from app.engine.params import knob
 from app.errors import Refusal
 from app.labs.kit.design import Design, checked_terms
+from app.labs.kit.latex import SQUARED_ERROR
 from app.labs.kit.networks import classes_of
+from app.labs.kit.recipes import scaling_call
 from app.labs.kit.solvers import lambda_knob
 from app.labs.kit.words import counted, number, percent
 
@@ -25,10 +27,7 @@ MOST_REGRESSION_TERMS = 600
 """Beyond this, one normal equation would hold a worker for too long."""
 
 ValidationShare = Annotated[float, knob(0.2, "Share for validation", group="Data", ge=0.01, le=0.45, advanced=True)]
-Penalty = Annotated[
-    float,
-    lambda_knob(0, slider=(1e-3, 1e3)),
-]
+Penalty = Annotated[float, lambda_knob(0, slider=(1e-3, 1e3))]
 TestShare = Annotated[float, knob(0.2, "Share for testing", group="Data", ge=0, le=0.45, advanced=True)]
 
 
@@ -70,7 +69,7 @@ def error_text(data: Dataset, error: float) -> str:
 
 
 def error_latex(data: Dataset) -> str:
-    return r"\frac{1}{m} \sum [\hat{y} \neq y]" if data.classes else r"\frac{1}{2m} \sum (h - y)^2"
+    return r"\frac{1}{m} \sum [\hat{y} \neq y]" if data.classes else SQUARED_ERROR
 
 
 def cut_short(which: str, lam: float | None) -> Note:
@@ -121,7 +120,7 @@ class Inputs:
         code = "from algorithms.features import learn_scaling, polynomial, with_bias\n\n"
         code += f"X, X_val = polynomial(X, {self.design.degree}), polynomial(X_val, {self.design.degree})\n"
         if self.scale:
-            code += f"scaling = learn_scaling(X, alike={self.data.image is not None})\n"
+            code += f"scaling = {scaling_call(self.data)}\n"
             code += "X, X_val = scaling.apply(X), scaling.apply(X_val)\n"
         code += "X, X_val = with_bias(X), with_bias(X_val)\n"
         return code, {"X": train.X, "y": train.labels, "X_val": validation.X, "y_val": validation.labels}

@@ -32,6 +32,12 @@ def class_names(data: Dataset) -> list[str]:
     return [*names[:-1], "0"] if stores_zero_as_ten(data) else names
 
 
+def class_title(data: Dataset, k: int) -> str:
+    """A name that can stand alone: a bare number would not say what it is the label of."""
+    label = (data.classes or [0, 1])[k]
+    return label if isinstance(label, str) else f"{data.target or 'y'} = {label}"
+
+
 def label_notes(data: Dataset) -> list[Note]:
     text = "The label 10 is shown as 0, which it stands for in the course's digits. Results keep the label 10."
     return [Note(text=text)] if stores_zero_as_ten(data) else []

@@ -28,6 +28,7 @@ from app.engine.experiment import Saved
 from app.engine.model import Model
 from app.engine.params import Number, knob
 from app.errors import Refusal
+from app.labs.kit.latex import LOG_LOSS, SQUARED_ERROR
 
 ACTIVATION_LABELS = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "ReLU", "linear": "Linear"}
 ACTIVATION_LATEX = {"sigmoid": r"\frac{1}{1 + e^{-z}}", "tanh": r"\tanh(z)", "relu": r"\max(0, z)", "linear": "z"}
@@ -58,9 +59,7 @@ def classes_of(h: Matrix) -> Array:
 
 
 def loss_latex(net: Network) -> str:
-    if net.loss == "squared":
-        return r"\frac{1}{2m} \sum (h - y)^2"
-    return r"-\frac{1}{m} \sum [y \log h + (1 - y) \log (1 - h)]"
+    return SQUARED_ERROR if net.loss == "squared" else LOG_LOSS
 
 
 def shapes_text(shapes: Sequence[Sequence[int]]) -> str:

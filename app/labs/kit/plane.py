@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from algorithms.arrays import Matrix
-from algorithms.features import Scaling, learn_scaling
+from algorithms.features import Scaling
 from app.datasets.dataset import Dataset, Rows
 from app.engine.layers import Field, Layer, Points
 from app.engine.views import Axis, Plot, Sketch
+from app.labs.kit.design import scaling_of
 from app.labs.kit.drawing import MOST_POINTS, Grid, padded, sample, sample_note
 from app.labs.kit.words import percent
 
@@ -29,7 +30,7 @@ class Plane:
         self.rows = data.train.take(self.drawn)
         self.notes = [sample_note(len(self.drawn), len(data.train.X))]
         if self.n > 2:
-            self._look_along_widest(scaling or learn_scaling(self.rows.X, alike=data.image is not None))
+            self._look_along_widest(scaling or scaling_of(data, X=self.rows.X))
         else:
             self.titles = [*data.columns, "spread out, to be told apart"][:2]
         self.xy = self.place(self.rows.X)

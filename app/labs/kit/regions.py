@@ -20,12 +20,11 @@ FAINTEST = 0.15
 class Regions:
     """Put `layers()` under the examples. For a frame, work out the model on `cells(resolution)` and call `picture`."""
 
-    def __init__(
-        self, plane: Plane, prepare: Callable[[Matrix], Matrix] = lambda X: X, work: float = 1, id: str = "regions"
-    ) -> None:
+    id = "regions"
+
+    def __init__(self, plane: Plane, prepare: Callable[[Matrix], Matrix] = lambda X: X, work: float = 1) -> None:
         """`prepare` turns rows in the data's units into the model's inputs. `work` is numbers held for each cell."""
         self.plane = plane
-        self.id = id
         self.classes = len(plane.data.classes or [])
         self._prepare = prepare
         self._finest = max(int((BUDGET / max(work, plane.n)) ** 0.5), 8)
@@ -40,7 +39,8 @@ class Regions:
         field = self.plane.field(self.id, opacity=opacity, colors="classes" if self.classes > 2 else "diverging")
         return [field, Line(id=f"{self.id}-boundary", name=name)] if self.classes else [field]
 
-    def _grid(self, resolution: int) -> tuple[Grid, Matrix]:
+    def grid(self, resolution: int) -> tuple[Grid, Matrix]:
+        """The grid, and its `cells`."""
         if resolution not in self._grids:
             grid = self.plane.grid(min(resolution, self._finest))
             self._grids[resolution] = grid, self._prepare(self.plane.lift(grid.points))
@@ -48,11 +48,11 @@ class Regions:
 
     def cells(self, resolution: int) -> Matrix:
         """The model's input at the centre of each cell."""
-        return self._grid(resolution)[1]
+        return self.grid(resolution)[1]
 
     def picture(self, outputs: Array, resolution: int) -> Picture:
         """`outputs` has a row for each cell: a value, the second of two classes' chance, or every class's."""
-        grid = self._grid(resolution)[0]
+        grid = self.grid(resolution)[0]
         outputs = np.nan_to_num(outputs.reshape(len(outputs), -1))
         if self.classes > 2:
             field, boundary = _many_classes(grid, outputs)

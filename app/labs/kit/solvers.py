@@ -1,6 +1,6 @@
 """Choosing and stopping a solver: the parameters, rules and words that every lab with an objective shares."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal
 
 from algorithms.arrays import Objective, Vector
@@ -25,30 +25,24 @@ ITERATING = {"solver": ["gradient_descent", "cg", "bfgs", "lbfgs"]}
 MOST_ITERATIONS = 1_000_000
 
 
-def lambda_knob(default: float | None, **differences: Any) -> Any:
-    """The parameter `lambda`. Name its field `lam`."""
-    usual = {
-        "symbol": "λ",
-        "group": "Model",
-        "alias": "lambda",
-        "ge": 0,
-        "le": 1e12,
-        "slider": (1e-4, 1e3),
-        "log": True,
-    }
-    settings: dict[str, Any] = usual | differences
-    return knob(default, "Regularisation", **settings)
+def _usual_knob(title: str, **usual: Any) -> Callable[..., Any]:
+    """A `knob` that many labs have. Each gives its default, and whatever else differs."""
+    return lambda default, **differences: knob(default, title, **usual | differences)
 
+
+lambda_knob = _usual_knob(
+    "Regularisation", symbol="λ", group="Model", alias="lambda", ge=0, le=1e12, slider=(1e-4, 1e3), log=True
+)
+"""The parameter `lambda`. Name its field `lam`."""
+alpha_knob = _usual_knob("Learning rate", symbol="α", gt=0, le=1e6, slider=(1e-4, 10), log=True, live=True)
+iterations_knob = _usual_knob("Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, 20_000), log=True)
+tolerance_knob = _usual_knob("Tolerance", ge=0, le=1, slider=(1e-12, 0.1), log=True, advanced=True)
+test_share_knob = _usual_knob("Share held out for testing", group="Data", ge=0, le=0.9, advanced=True)
 
 Lambda = Annotated[float, lambda_knob(0, live=True)]
-Alpha = Annotated[
-    float | None,
-    knob(None, "Learning rate", symbol="α", gt=0, le=1e6, slider=(1e-4, 10), log=True, live=True, when=DESCENDING),
-]
-Tolerance = Annotated[
-    float, knob(1e-12, "Tolerance", ge=0, le=1, slider=(1e-12, 0.1), log=True, live=True, advanced=True, when=ITERATING)
-]
-TestShare = Annotated[float, knob(0, "Share held out for testing", group="Data", ge=0, le=0.9, advanced=True)]
+Alpha = Annotated[float | None, alpha_knob(None, when=DESCENDING)]
+Tolerance = Annotated[float, tolerance_knob(1e-12, live=True, when=ITERATING)]
+TestShare = Annotated[float, test_share_knob(0)]
 
 
 def solve(solver: SolverName, objective: Objective, theta: Vector, alpha: float) -> Iterator[Step]:
@@ -81,11 +75,17 @@ def solver_formula(solver: SolverName) -> Formula:
     return Formula(SOLVER_LABELS[solver] + searched, rules[solver], ("update",))
 
 
+def formula_with_slope(solver: SolverName) -> Formula:
+    """The rule, and under it the figure `slope`."""
+    rule = solver_formula(solver)
+    return rule._replace(latex=rule.latex + "\n" + r"\lVert \nabla J \rVert = \slot{slope}")
+
+
 def has_settled(before: float, cost: float, tolerance: float, typical: float = 1) -> bool:
     """Whether the cost moved by less than this share of itself. A perfect fit is judged against a `typical` cost."""
     return tolerance > 0 and abs(before - cost) <= tolerance * max(cost, 1e-14 * typical)
 
 
-def cost_plot(*more: Curve, slot: Literal["top", "bottom"] = "top") -> Plot:
-    cost = Curve(y="cost", color="model", name="training" if more else "")
-    return Plot(id="cost", title="Cost", slot=slot, x=Axis("step"), y=Axis("cost J", log="auto"), layers=[cost, *more])
+def cost_plot() -> Plot:
+    layers = [Curve(y="cost", color="model")]
+    return Plot(id="cost", title="Cost", slot="top", x=Axis("step"), y=Axis("cost J", log="auto"), layers=layers)

@@ -8,7 +8,6 @@ from typing import Any, Literal
 import numpy as np
 
 from algorithms.arrays import Matrix
-from algorithms.features import Scaling, learn_scaling, no_scaling
 from algorithms.kmeans import closest, distortion, kmeans, kmeans_plus_plus, means, random_examples
 from app.datasets.dataset import Dataset
 from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Saved, Shown
@@ -17,7 +16,10 @@ from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import View
 from app.errors import Refusal
+from app.labs.kit.design import scaling_of
 from app.labs.kit.drawing import sample
+from app.labs.kit.latex import vector
+from app.labs.kit.recipes import scaling_call
 from app.labs.kit.weights import only_array
 from app.labs.kit.words import counted, number, percent
 from app.labs.kmeans.pictures import Pictures
@@ -38,9 +40,7 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         super().__init__(data, params, seed)
         self.length = params.iterations
         X = data.train.X
-        self.scaling: Scaling = (
-            learn_scaling(X, alike=data.image is not None) if params.scale else no_scaling(X.shape[1])
-        )
+        self.scaling = scaling_of(data, params.scale)
         self.X = np.asfortranarray(self.scaling.apply(X))
         self.pictures = Pictures(
             data, self.scaling, 1 if params.initial_centroids or params.placed or data.weights else params.restarts
@@ -144,12 +144,8 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         return self.pictures.views(self.k, self.elbow)
 
     def formulas(self) -> Sequence[Formula]:
-        def row(k: int) -> str:
-            values = [rf"\slot{{centroids.{k}.{j}}}" for j in range(min(self.X.shape[1], 2))]
-            values += [r"\ldots"] * (self.X.shape[1] > 2)
-            return rf"\mu_{k + 1} = (" + r", \, ".join(values) + ")"
-
-        rows = [row(k) for k in range(min(self.k, 4))] + [r"\vdots"] * (self.k > 4)
+        rows = [rf"\mu_{k + 1} = {vector(f'centroids.{k}', self.X.shape[1])}" for k in range(min(self.k, 4))]
+        rows += [r"\vdots"] * (self.k > 4)
         assign = r"c^{(i)} := \underset{k}{\text{arg min}} \; \lVert x^{(i)} - \mu_k \rVert^2"
         move = r"\mu_k := \text{mean of the } x^{(i)} \text{ with } c^{(i)} = k"
         cost = (
@@ -244,9 +240,7 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         )
 
     def recipe(self, outcome: Outcome[Starts]) -> Recipe:
-        scaling = (
-            f"learn_scaling(X, alike={self.data.image is not None})" if self.params.scale else "no_scaling(X.shape[1])"
-        )
+        scaling = scaling_call(self.data) if self.params.scale else "no_scaling(X.shape[1])"
         code = (
             "from itertools import islice\n\n"
             "from algorithms.features import learn_scaling, no_scaling\n"

@@ -9,6 +9,7 @@ from algorithms.kmeans import closest
 from app.engine.model import Model
 from app.engine.params import Number, Params, Point, knob
 from app.labs.kit.design import Scale
+from app.labs.kit.solvers import iterations_knob
 from app.schema import Shape
 
 MOST_K = 100
@@ -27,7 +28,7 @@ class KMeansParams(Params):
     """k-means++ picks examples that are far apart."""
     restarts: int = knob(10, "Starts", ge=1, le=100, slider=(1, 20))
     """Run from this many starts side by side, and keep the one with the lowest distortion."""
-    iterations: int = knob(300, "Iterations", ge=0, le=10_000, slider=(1, 300), log=True, advanced=True)
+    iterations: int = iterations_knob(300, le=10_000, slider=(1, 300), advanced=True)
     """The most rounds of assigning and moving. 0 evaluates the start."""
     empty: Literal["relocate", "leave"] = knob(
         "relocate",

@@ -26,6 +26,8 @@ from app.labs.kit.judging import (
     three_ways,
     too_wide,
 )
+from app.labs.kit.notes import warning
+from app.labs.kit.recipes import scaling_call
 from app.labs.kit.words import counted
 from app.labs.learning_curves.pictures import Pictures, State
 from app.labs.learning_curves.reading import Reading, growing, read, usual_target
@@ -64,7 +66,7 @@ class LearningCurves(Experiment[RenewableDataset, LearningParams, State]):
 
     @classmethod
     def memory(cls, data: RenewableDataset, params: LearningParams) -> float:
-        rows = sum(len(split.X) for split in data.splits.values())
+        rows = data.row_count
         held = (0 if data.validation else params.validation_share) + (0 if data.test else params.test_share)
         data = replace(data, train=data.train.take(slice(ceil((1 - held) * len(data.train.X)))))
         kept, working = 40e6 + 16 * rows * len(data.columns), 0
@@ -170,7 +172,7 @@ class LearningCurves(Experiment[RenewableDataset, LearningParams, State]):
             notes.append(Note(text=text, fix=fix, label=f"Keep {self.on_trial.text}"))
         elif self.asked and not self.on_trial:
             text = f"{self.asked.title} cannot be tried. {self.asked.text}"
-            notes.append(Note(text=text, level="warning", fix={"remedy": None}, label="Drop the remedy"))
+            notes.append(warning(text, "Drop the remedy", remedy=None))
         if self.params.target_error is None:
             text = f"The target error of {self._text(self.target)} is {self.target_source}. Set your own."
             notes.append(Note(text=text))
@@ -182,7 +184,7 @@ class LearningCurves(Experiment[RenewableDataset, LearningParams, State]):
         setting, params = self.setting, self.setting.params
         deals = [setting.deal(index) for index in range(setting.repeats)]
         picking = f"sorted(most_telling(X[train], learner.targets(y[train]))[:{setting.inputs.n}])"
-        scaling = f"    Z = learn_scaling(Z[train], alike={self.data.image is not None}).apply(Z)\n"
+        scaling = f"    Z = {scaling_call(self.data, 'Z[train]')}.apply(Z)\n"
         code = (
             "import numpy as np\n\n"
             "from algorithms.features import learn_scaling, polynomial, with_bias\n"

@@ -22,6 +22,7 @@ from app.labs.kit.bowl import Bowl
 from app.labs.kit.design import checked_terms
 from app.labs.kit.fit_picture import FitPicture
 from app.labs.kit.fitting import Fit, FitParams, FitResult, ThetaModel
+from app.labs.kit.latex import shrinkage
 from app.labs.kit.solvers import DESCENDING, SOLVER_LABELS, SolverName, cost_plot, solver_listing
 from app.labs.kit.words import number
 
@@ -175,8 +176,9 @@ class LinearRegression(Fit[LinearParams]):
     def formulas(self) -> Sequence[Formula]:
         scaled = ", on scaled features" if self.params.scale else ""
         cost = r"J(\theta) = \frac{1}{2m} \sum_{i=1}^m (h_\theta(x^{(i)}) - y^{(i)})^2"
-        shrink = r" + \frac{\lambda}{m} \theta_j" if self.params.lam else ""
-        slope = r"\frac{\partial J}{\partial \theta_j} = \frac{1}{m} \sum_{i=1}^m (h - y) \, x_j" + shrink
+        slope = r"\frac{\partial J}{\partial \theta_j} = \frac{1}{m} \sum_{i=1}^m (h - y) \, x_j" + shrinkage(
+            self.params.lam
+        )
         penalty = self.penalty_term(r"\text{chosen } j") if self.params.penalised else self.penalty_term()
         fitting = [
             Formula(f"Hypothesis{scaled}", rf"h_\theta(x) = {self.theta_sum()}"),

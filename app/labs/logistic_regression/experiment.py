@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from algorithms.arrays import Array, Matrix, Objective, Vector
+from algorithms.arrays import Matrix, Objective, Vector
 from algorithms.descent import Step
 from algorithms.logistic_regression import log_loss, log_loss_hessian, sigmoid, sigmoid_squared_error
 from app.datasets.dataset import Dataset, Label
@@ -17,8 +17,11 @@ from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.params import knob
 from app.engine.views import Axis, View
-from app.labs.kit.fitting import Fit, FitParams, FitResult, ThetaModel
+from app.labs.kit.either import EitherModel
+from app.labs.kit.fitting import Fit, FitParams, FitResult, accuracy
+from app.labs.kit.latex import LOG_LOSS, SQUARED_ERROR, shrinkage
 from app.labs.kit.mistakes import accuracy_text
+from app.labs.kit.notes import no_minimum, warning
 from app.labs.kit.solvers import SOLVER_LABELS, SolverName, cost_plot, solver_listing
 from app.labs.kit.words import number, percent
 from app.labs.logistic_regression.pictures import Pictures
@@ -43,18 +46,8 @@ class LogisticResult(FitResult):
     test_accuracy: float | None
 
 
-class LogisticModel(ThetaModel):
+class LogisticModel(EitherModel):
     classes: list[Label] = Field(min_length=2, max_length=2)
-
-    def outputs(self, X: Matrix) -> Vector:
-        return sigmoid(super().outputs(X))
-
-    def labels(self, outputs: Array) -> list[Label]:
-        return [self.classes[int(chance >= 0.5)] for chance in outputs]
-
-
-def accuracy(z: Vector, y: Array) -> float:
-    return np.count_nonzero((z >= 0) == y) / len(y)
 
 
 class LogisticRegression(Fit[LogisticParams]):
@@ -97,10 +90,10 @@ class LogisticRegression(Fit[LogisticParams]):
         scaled = ", on scaled features" if self.params.scale else ""
         hypothesis = rf"z = {self.theta_sum()}" + "\n" + r"h_\theta(x) = g(z) = \frac{1}{1 + e^{-z}}"
         cost, error = {
-            "log": (r"J = -\frac{1}{m} \sum [y \log h + (1 - y) \log (1 - h)]", "(h - y)"),
-            "squared": (r"J = \frac{1}{2m} \sum (h - y)^2", r"(h - y) \, h (1 - h)"),
+            "log": (f"J = {LOG_LOSS}", "(h - y)"),
+            "squared": (f"J = {SQUARED_ERROR}", r"(h - y) \, h (1 - h)"),
         }[self.params.loss]
-        shrink = r" + \frac{\lambda}{m} \theta_j" if self.params.lam else ""
+        shrink = shrinkage(self.params.lam)
         return [
             Formula(f"Hypothesis{scaled}", hypothesis),
             Formula("Cost", cost + self.penalty_term() + "\n" + r"{} = \slot{cost}", ("start",)),
@@ -138,19 +131,19 @@ class LogisticRegression(Fit[LogisticParams]):
             return super().notes(outcome)
         if self.y.min() == self.y.max():
             text = "Every training example has the same class, so there is no boundary to learn."
-            return [Note(text=text, level="warning")]
+            return [warning(text)]
         if self.params.loss == "squared":
             text = (
                 "Squared error on a sigmoid is not convex. Where the model is sure, right or wrong, it is nearly flat, "
                 "so descent can stall far from the best θ."
             )
-            return [Note(text=text, level="warning", fix={"loss": "log"}, label="Use log loss")]
+            return [warning(text, "Use log loss", loss="log")]
         right = accuracy(self.X @ outcome.state.theta, self.y)
         if self.params.lam == 0 and right == 1:
             text = (
                 "Every training row is right, so J has no minimum: doubling θ always lowers it. A penalty gives it one."
             )
-            return [Note(text=text, level="warning", fix={"lambda": 1}, label="Use λ = 1")]
+            return [no_minimum(text)]
         notes = super().notes(outcome)
         return notes if notes[0].level == "warning" else [*notes, *self._too_straight(right)]
 

@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from algorithms.arrays import Matrix, Vector
+from algorithms.arrays import Vector
 from algorithms.logistic_regression import sigmoid, softplus
 from app.datasets.dataset import Dataset
 from app.engine.experiment import Picture
 from app.engine.layers import Layer, Line, Points, Rule
 from app.engine.views import Axis, Plot
 from app.labs.kit.design import Design
-from app.labs.kit.drawing import Grid, sample, to_bytes
+from app.labs.kit.drawing import sample, to_bytes
 from app.labs.kit.plane import Plane
+from app.labs.kit.regions import Regions
 
 Z_EDGE = 8
 STRETCHES = np.linspace(-2, 2, 33)
-FIELD_BUDGET = 2_000_000
-"""Cells times terms: a model with many terms gets a coarser field."""
 
 
 class Pictures:
@@ -29,7 +28,7 @@ class Pictures:
             f"chance of {label}" if isinstance(label, str) else f"chance that {data.target or 'y'} = {label}"
         )
         self.corners = design.apply(self.plane.lift(self.plane.corners.points))
-        self._grids: dict[int, tuple[Grid, Matrix]] = {}
+        self.regions = Regions(self.plane, design.apply, work=self.X.shape[1])
 
     def views(self) -> list[Plot]:
         plane = self.plane
@@ -75,14 +74,8 @@ class Pictures:
             ),
         ]
 
-    def _grid(self, resolution: int) -> tuple[Grid, Matrix]:
-        if resolution not in self._grids:
-            grid = self.plane.grid(min(resolution, int((FIELD_BUDGET / self.X.shape[1]) ** 0.5)))
-            self._grids[resolution] = grid, self.design.apply(self.plane.lift(grid.points))
-        return self._grids[resolution]
-
     def at(self, theta: Vector, resolution: int) -> Picture:
-        grid, cells = self._grid(resolution)
+        grid, cells = self.regions.grid(resolution)
         field, z = cells @ theta, self.X @ theta
         outline, heights = (self.plane.corners, self.corners @ theta) if self.design.degree == 1 else (grid, field)
         scores = z[self.few].clip(-Z_EDGE, Z_EDGE)

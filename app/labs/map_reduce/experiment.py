@@ -8,13 +8,15 @@ import numpy as np
 from algorithms.descent import Step, gradient_descent
 from algorithms.map_reduce import added, amdahl, map_reduce, shard_sums
 from app.datasets.dataset import Dataset
-from app.engine.experiment import UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.experiment import START, UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
 from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import View
 from app.labs.kit.either import EitherModel, ModelPicture, Problem, problem_bytes
-from app.labs.kit.fitting import CLOSE_ENOUGH, START
+from app.labs.kit.fitting import CLOSE_ENOUGH
+from app.labs.kit.notes import no_minimum, use_alpha, warning
+from app.labs.kit.recipes import design_code, theta_after
 from app.labs.kit.solvers import MOST_ITERATIONS, cost_plot, has_settled
 from app.labs.kit.words import counted, number, percent, rounded_down
 from app.labs.map_reduce import pictures
@@ -160,7 +162,7 @@ class MapReduce(Experiment[Dataset, MapReduceParams, Stage]):
 
     def result(self, outcome: Outcome[Stage]) -> MapReduceResult:
         plan, (_, _, now, speeds, lost) = self.plan, outcome.state
-        fitted = self.problem.fitted(*now.step, outcome.step - (outcome.state.phase.part < 1))
+        fitted = self.problem.fitted(now.step, outcome.step - (outcome.state.phase.part < 1))
         fitted["train_error"] = added(now.sums).cost / plan.m
         return MapReduceResult(
             **fitted,
@@ -193,25 +195,19 @@ class MapReduce(Experiment[Dataset, MapReduceParams, Stage]):
         excess = self._excess(step)
         if outcome.reason != "diverged" and excess <= CLOSE_ENOUGH * max(step.cost, 1e-9 * self.problem.typical_cost):
             return []
-        text = (
-            f"After {counted(outcome.step, 'step')} the cost is still at least {number(excess, 2)} above its minimum."
-        )
-        fix: dict[str, Any] = {
-            "iterations": min(10 * self.length, MOST_ITERATIONS),
-            "tolerance": min(self.params.tolerance, 1e-12),
-        }
-        label = "Run for longer"
         if outcome.reason == "diverged" or self.alpha > 2 / self.curvatures[-1]:
             text = f"α = {number(self.alpha)} is too large: each step jumps over the minimum, however the sum is split."
-            fix, label = {"alpha": safe}, f"Use α = {number(safe)}"
-        elif self.alpha < safe / 20:
-            text, fix, label = f"{text} α is too small.", {"alpha": safe}, f"Use α = {number(safe)}"
-        elif self.curvatures[-1] > 100 * self.curvatures[0] and not self.params.scale:
-            fix, label = {"scale": True, "alpha": None}, "Scale the features"
-        elif self.problem.separates(step.cost, self.plan.m):
-            text = "A line separates the classes, so J has no minimum and θ grows without end."
-            fix, label = {"lambda": 1}, "Use λ = 1"
-        return [Note(text=text, level="warning", fix=fix, label=label)]
+            return [use_alpha(text, safe)]
+        steps = counted(outcome.step, "step")
+        text = f"After {steps} the cost is still at least {number(excess, 2)} above its minimum."
+        if self.alpha < safe / 20:
+            return [use_alpha(f"{text} α is too small.", safe)]
+        if self.curvatures[-1] > 100 * self.curvatures[0] and not self.params.scale:
+            return [warning(text, "Scale the features", scale=True, alpha=None)]
+        if self.problem.separates(step.cost, self.plan.m):
+            return [no_minimum("A line separates the classes, so J has no minimum and θ grows without end.")]
+        more = min(10 * self.length, MOST_ITERATIONS)
+        return [warning(text, "Run for longer", iterations=more, tolerance=min(self.params.tolerance, 1e-12))]
 
     def _speed(self, speeds: Speeds) -> Note:
         plan, gain = self.plan, speeds.speed_up(self.plan.workers)
@@ -238,12 +234,12 @@ class MapReduce(Experiment[Dataset, MapReduceParams, Stage]):
                 f"from algorithms.shards import generated\n\nshards = [{made} for rows in cut({source.size}, shares)]\n"
             )
         else:
-            code += f"{self.problem.recipe_design()}shards = [(X[rows], y[rows]) for rows in cut(len(y), shares)]\n"
+            code += design_code(self.data, self.params.scale)
+            code += "shards = [(X[rows], y[rows]) for rows in cut(len(y), shares)]\n"
             inputs |= {"X": self.data.train.X, "y": self.problem.y}
         code += (
             "objective = map_reduce(lambda theta: [shard_sums(cost_of, *shard, theta) for shard in shards], "
             f"lam={self.params.lam!r})\n"
-            f"states = list(islice(gradient_descent(objective, theta, alpha={self.alpha!r}), {outcome.step + 1}))\n"
-            "theta = states[-1].theta"
         )
+        code += theta_after(outcome.step, f"gradient_descent(objective, theta, alpha={self.alpha!r})")
         return Recipe(code, inputs, "theta")

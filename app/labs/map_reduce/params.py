@@ -4,7 +4,7 @@ from typing import Literal
 
 from app.engine.params import knob
 from app.labs.kit.either import Alpha, EitherParams, EitherResult
-from app.labs.kit.solvers import MOST_ITERATIONS
+from app.labs.kit.solvers import iterations_knob, tolerance_knob
 from app.schema import Shape
 
 MOST_SHARDS = 16
@@ -22,9 +22,9 @@ class MapReduceParams(EitherParams):
     """Where the shards live. Whoever runs the server decides whether it has a cluster."""
     alpha: Alpha
     """The length of a step per unit of slope. Left empty, one is chosen that is sure to converge."""
-    iterations: int = knob(5000, "Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, 20_000), log=True, advanced=True)
+    iterations: int = iterations_knob(5000, advanced=True)
     """The most steps to take. 0 evaluates the start."""
-    tolerance: float = knob(1e-10, "Tolerance", ge=0, le=1, slider=(1e-12, 0.1), log=True, advanced=True)
+    tolerance: float = tolerance_knob(1e-10)
     """Stop once a step changes the cost by less than this share of it. 0 never stops early."""
 
 

@@ -7,6 +7,7 @@ from algorithms.map_reduce import amdahl
 from app.engine.experiment import Picture
 from app.engine.layers import Bars, Layer, Line, Points, Rule
 from app.engine.views import Axis, Plot
+from app.labs.kit.bowl import shown_pair
 from app.labs.kit.drawing import segments
 from app.labs.kit.words import subscript
 from app.labs.map_reduce.rounds import Round, Speeds
@@ -61,10 +62,6 @@ def speed_up_of(speeds: Speeds | None) -> Picture:
     }
 
 
-def _pair(size: int) -> list[int]:
-    return [0, 1] if size == 2 else [1, 2]
-
-
 def chain(size: int) -> Plot:
     layers: list[Layer] = [
         Line(id="whole", width=1.5, dash=True, arrow=True, name="their sum"),
@@ -72,14 +69,14 @@ def chain(size: int) -> Plot:
         Points(id="origin"),
     ]
     x = y = Axis(range=(-0.56, 0.56), hidden=True)
-    across, up = (subscript(j) for j in _pair(size))
+    across, up = (subscript(j) for j in shown_pair(size))
     note = f"θ{across} across and θ{up} up, magnified to fit at every step. "
     note += "At an unpenalised minimum the shards still disagree, and their arrows close into a loop."
     return Plot(id="chain", title="The sum", x=x, y=y, layers=layers, equal=True, note=note)
 
 
 def chain_of(one: Round) -> Picture:
-    pair = _pair(len(one.step.theta))
+    pair = shown_pair(len(one.step.theta))
     joints = np.cumsum([np.zeros(2), *(sums.gradient[pair] for sums in one.sums)], axis=0)
     low, high = joints.min(axis=0), joints.max(axis=0)
     x, y = ((joints - (low + high) / 2) / ((high - low).max() or 1)).T

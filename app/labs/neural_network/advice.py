@@ -8,6 +8,7 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.network import Network, forward, mean_loss, reshape
 from app.engine.experiment import Outcome
 from app.engine.messages import Note
+from app.labs.kit.notes import use_alpha, warning
 from app.labs.kit.words import counted, number, percent, rounded_down
 from app.labs.neural_network.params import NetworkParams, NetworkResult
 from app.labs.neural_network.problem import Problem
@@ -39,10 +40,6 @@ def caption(step: int, numbers: dict[str, Any], twins: int) -> str:
     if 1e100 > (ratio := fading(numbers["gradient_sizes"])) > VANISHING:
         return f"{text}. The first layer's gradient is {number(rounded_down(ratio))} times smaller than the last's."
     return f"{text}."
-
-
-def warning(text: str, label: str, **fix: Any) -> Note:
-    return Note(text=text, level="warning", fix=fix, label=label)
 
 
 class Case(NamedTuple):
@@ -92,14 +89,14 @@ class Case(NamedTuple):
         if not self.params.scale and self.alpha <= self.usual_alpha:
             return warning(f"{symptom}: the numbers in the data are too large.", "Scale the features", scale=True)
         alpha = self.usual_alpha if self.alpha > self.usual_alpha else rounded_down(max(self.alpha / 10, 1e-300))
-        return warning(f"{symptom}: α = {number(self.alpha)} is too large.", f"Use α = {number(alpha)}", alpha=alpha)
+        return use_alpha(f"{symptom}: α = {number(self.alpha)} is too large.", alpha)
 
     def _held_back(self, result: NetworkResult, stalled: bool) -> Note | None:
         """Why the loss is high, if there is a reason."""
         params, net = self.params, self.problem.net
         if self.alpha < self.usual_alpha / 20:
             text = f"α = {number(self.alpha)} is so small that the weights hardly move."
-            return warning(text, f"Use α = {number(self.usual_alpha)}", alpha=self.usual_alpha)
+            return use_alpha(text, self.usual_alpha)
         if not stalled:
             return None
         if not params.hidden:

@@ -11,6 +11,7 @@ from app.engine.experiment import Picture
 from app.engine.layers import Points
 from app.engine.views import Custom
 from app.labs.kit.drawing import sample, to_bytes
+from app.labs.kit.mistakes import class_title
 from app.labs.kit.plane import Plane
 from app.labs.kit.words import subscript
 from app.labs.neural_network.inputs import TERMS, possible_terms, with_terms
@@ -89,7 +90,7 @@ class Diagram:
     def _output_names(self) -> list[str]:
         target, classes = self.problem.data.target or "y", self.problem.data.classes or []
         if len(classes) == 2:
-            return [classes[1] if isinstance(classes[1], str) else f"{target} = {classes[1]}"]
+            return [class_title(self.problem.data, 1)]
         return [str(label) for label in classes] or [target]
 
     def picture(self, Thetas: Sequence[Matrix], resolution: int) -> Picture:

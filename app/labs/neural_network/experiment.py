@@ -20,7 +20,7 @@ from algorithms.network import (
 )
 from algorithms.optimizers import RULES, at_rest
 from app.datasets.dataset import Dataset
-from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.experiment import START, UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
 from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
@@ -34,6 +34,7 @@ from app.labs.kit.networks import (
     starting_weights,
 )
 from app.labs.kit.plane import Plane
+from app.labs.kit.recipes import theta_after
 from app.labs.kit.words import rounded_down
 from app.labs.neural_network import advice, pictures
 from app.labs.neural_network.diagram import Diagram
@@ -51,7 +52,6 @@ USUAL_ALPHA = {
     "rmsprop": 0.005,
     "adam": 0.01,
 }
-START, UPDATE = Phase("start"), Phase("update")
 
 
 class Epoch(NamedTuple):
@@ -82,7 +82,7 @@ class NeuralNetwork(Experiment[Dataset, NetworkParams, Epoch]):
 
     @classmethod
     def memory(cls, data: Dataset, params: NetworkParams) -> float:
-        m, n = sum(len(rows.X) for rows in data.splits.values()), data.train.X.shape[1]
+        m, n = data.row_count, data.train.X.shape[1]
         if m > MOST_ROWS or n > MOST_COLUMNS:
             limit = f"This lab takes up to {MOST_ROWS:,} rows and {MOST_COLUMNS} columns"
             raise Refusal("data", f"{limit}, and the data has {m:,} and {n:,}.")
@@ -256,8 +256,7 @@ class NeuralNetwork(Experiment[Dataset, NetworkParams, Epoch]):
             "# X holds the inputs as the first layer takes them, and Y a column for each output.\n"
             f"net = {self.net!r}\n"
             f"training = Training({rule}, {self.alpha!r}, {params.batch_size}, lam={params.lam!r}, seed={self.seed})\n"
-            f"states = list(islice(epochs(net, X, Y, Progress(at_rest(theta)), training), {outcome.step + 1}))\n"
-            "theta = states[-1].state.theta"
+            + theta_after(outcome.step, "epochs(net, X, Y, Progress(at_rest(theta)), training)", "state.theta")
         )
         return Recipe(
             code, {"X": X, "Y": Y, "theta": self._typed_over(Progress(at_rest(self.start))).state.theta}, "theta"

@@ -12,7 +12,7 @@ from app.engine.params import Number, Params, knob
 from app.labs.kit import networks
 from app.labs.kit.design import Scale
 from app.labs.kit.networks import ACTIVATION_LABELS, NetworkModel
-from app.labs.kit.solvers import MOST_ITERATIONS, lambda_knob
+from app.labs.kit.solvers import MOST_ITERATIONS, alpha_knob, lambda_knob, test_share_knob
 from app.labs.neural_network.inputs import TERMS, TermName, with_terms
 from app.schema import Shape
 
@@ -32,7 +32,7 @@ TypedWeight = tuple[StepNumber, FromOne, FromOne, Annotated[int, Field(ge=0)], N
 
 
 class NetworkParams(Params):
-    test_share: float = knob(0.3, "Share held out for testing", group="Data", ge=0, le=0.9)
+    test_share: float = test_share_knob(0.3, advanced=False)
     """Rows that are never trained on, to measure how well the network does on new ones."""
     scale: Scale = knob(True, "Scale the features", group="Data", advanced=True)
     """Subtract each column's mean and divide by its deviation, before terms are made. A regression's target too."""
@@ -61,7 +61,7 @@ class NetworkParams(Params):
     """L2 shrinks every weight a little. L1 drives the less useful ones to zero."""
     solver: SolverName = knob("gradient_descent", "Optimiser", labels=SOLVER_LABELS)
     """How a batch's gradient becomes a step."""
-    alpha: float | None = knob(None, "Learning rate", symbol="α", gt=0, le=1000, slider=(1e-5, 10), log=True, live=True)
+    alpha: float | None = alpha_knob(None, le=1000, slider=(1e-5, 10))
     """The length of a step. Left empty, it suits the optimiser and the activation."""
     batch_size: int = knob(10, "Batch size", ge=1, le=100_000, slider=(1, 300), log=True, live=True)
     """The examples behind each update. An epoch goes once through them all."""

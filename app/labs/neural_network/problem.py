@@ -9,6 +9,7 @@ from algorithms.features import learn_scaling, no_scaling
 from algorithms.network import ACTIVATIONS, Network, forward, mean_loss, reshape
 from app.datasets.dataset import Dataset, Rows
 from app.errors import Refusal
+from app.labs.kit.design import scaling_of
 from app.labs.kit.networks import classes_of, targets
 from app.labs.neural_network.inputs import usable_terms, with_terms
 from app.labs.neural_network.params import NetworkParams
@@ -33,7 +34,7 @@ class Problem:
         self.terms = usable_terms(params.inputs, X.shape[1])
         if not self.terms and X.shape[1] <= 2:
             raise Refusal("params.inputs", "The network needs at least one input that this data has.")
-        self.scaling = learn_scaling(X, alike=data.image is not None) if params.scale else no_scaling(X.shape[1])
+        self.scaling = scaling_of(data, params.scale)
         self.target = learn_scaling(y[:, None]) if params.scale and not classes else no_scaling(1)
         self.outputs = classes if classes > 2 else 1
         self.train = self.split(data.train)

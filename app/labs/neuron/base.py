@@ -12,6 +12,7 @@ from app.engine.experiment import Experiment, Outcome, Recipe
 from app.engine.messages import Note
 from app.labs.kit.design import Design, design_bytes
 from app.labs.kit.networks import NetworkModel, listed_weights, starting_weights
+from app.labs.kit.recipes import scaling_call
 from app.labs.kit.words import percent
 from app.labs.neuron.inputs import InputPlane
 from app.labs.neuron.params import MOST_ITERATIONS, NeuronParams
@@ -166,7 +167,7 @@ class Neuron(Experiment[Dataset, NeuronParams, S]):
         )
 
     def recipe_of(self, imports: str, code: str, answer: str, theta: Vector) -> Recipe:
-        scaling = f"X = learn_scaling(X, alike={self.data.image is not None}).apply(X)\n" * self.scale
+        scaling = f"X = {scaling_call(self.data)}.apply(X)\n" * self.scale
         imports += "\nfrom algorithms.features import learn_scaling" * self.scale
         return Recipe(f"{imports}\n\n{scaling}{code}", {"X": self.data.train.X, "y": self.y, "theta": theta}, answer)
 

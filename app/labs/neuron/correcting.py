@@ -14,6 +14,7 @@ from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import Axis, Plot, View
+from app.labs.kit.recipes import theta_after
 from app.labs.kit.words import counted
 from app.labs.neuron.base import Neuron
 from app.labs.neuron.by_hand import STEP
@@ -156,9 +157,5 @@ class Correcting(Neuron[Correction]):
             "from itertools import islice\n\nfrom algorithms.features import with_bias\n"
             "from algorithms.perceptron import perceptron_rule"
         )
-        code = (
-            f"rule = perceptron_rule(with_bias(X), y, theta, alpha={self.alpha!r})\n"
-            f"trials = list(islice(rule, {outcome.step + 1}))\n"
-            "theta = trials[-1].theta"
-        )
+        code = theta_after(outcome.step, f"perceptron_rule(with_bias(X), y, theta, alpha={self.alpha!r})")
         return self.recipe_of(imports, code, "theta", self.start)

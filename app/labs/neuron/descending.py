@@ -10,7 +10,7 @@ from algorithms.descent import Step, gradient_descent
 from algorithms.logistic_regression import sigmoid
 from algorithms.network import LossName, Network, backward, forward, network_cost, reshape
 from app.datasets.dataset import Dataset
-from app.engine.experiment import UPDATE, Outcome, Phase, Picture, Recipe, Saved, Shown
+from app.engine.experiment import START, UPDATE, Outcome, Phase, Picture, Recipe, Saved, Shown
 from app.engine.layers import Color, Curve, Layer, Line, Points
 from app.engine.listing import Listing
 from app.engine.maths import Formula
@@ -19,6 +19,8 @@ from app.engine.views import Axis, Plot, View
 from app.errors import Refusal
 from app.labs.kit.drawing import Grid, sample
 from app.labs.kit.networks import LOSS_LABELS
+from app.labs.kit.notes import use_alpha
+from app.labs.kit.recipes import theta_after
 from app.labs.kit.solvers import cost_plot, solver_listing
 from app.labs.kit.words import number, rounded_down
 from app.labs.neuron.base import Neuron
@@ -103,7 +105,7 @@ class Descending(Neuron[Twins]):
         return Learner(step, z, float(np.abs(sigmoid(z) - self.Y).sum()) / len(z))
 
     def phase(self, state: Twins) -> Phase:
-        return Phase("start") if state.theta is self.start else UPDATE
+        return START if state.theta is self.start else UPDATE
 
     def measure(self, state: Twins) -> dict[str, float]:
         own = state.both[self.net.loss]
@@ -226,15 +228,7 @@ class Descending(Neuron[Twins]):
         own, costs = outcome.state.both[self.net.loss], np.array(outcome.series["cost"], float)
         accuracy = self.accuracy(own.z, self.y)
         if (np.diff(costs[-10:]) > 1e-9).any() and self.alpha > self.safe_alpha:
-            text = f"The cost keeps jumping: α = {number(self.alpha)} is too large."
-            return [
-                Note(
-                    text=text,
-                    level="warning",
-                    fix={"alpha": self.safe_alpha},
-                    label=f"Use α = {number(self.safe_alpha)}",
-                )
-            ]
+            return [use_alpha(f"The cost keeps jumping: α = {number(self.alpha)} is too large.", self.safe_alpha)]
         if note := self._on_saturation(outcome):
             return [note]
         if accuracy == 1:
@@ -272,7 +266,6 @@ class Descending(Neuron[Twins]):
         )
         code = (
             f"objective = network_cost(Network({self.net.sizes}, loss={self.net.loss!r}), X, y[:, None])\n"
-            f"states = list(islice(gradient_descent(objective, theta, alpha={self.alpha!r}), {outcome.step + 1}))\n"
-            "theta = states[-1].theta"
+            + theta_after(outcome.step, f"gradient_descent(objective, theta, alpha={self.alpha!r})")
         )
         return self.recipe_of(imports, code, "theta", self.start)

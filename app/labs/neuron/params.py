@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from app.engine.params import Params, Point, knob
 from app.labs.kit.networks import LOSS_LABELS, InitialWeights
+from app.labs.kit.solvers import alpha_knob, iterations_knob
 
 MODES = {
     "perceptron": "Learn as a perceptron",
@@ -48,11 +49,7 @@ class NeuronParams(Params):
         "cross_entropy", "Cost", labels=LOSS_LABELS, when={"mode": ["sweep", "descent"]}
     )
     """In `descent`, a twin learns by the other cost from the same start, for comparison."""
-    alpha: float | None = knob(
-        None, "Learning rate", symbol="α", gt=0, le=1e6, slider=(0.01, 10), log=True, live=True, when=LEARNING
-    )
+    alpha: float | None = alpha_knob(None, slider=(0.01, 10), when=LEARNING)
     """Left empty, it is 0.125 for the perceptron rule, and chosen to suit the data for descent."""
-    iterations: int | None = knob(
-        None, "Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, 10_000), log=True, when=LEARNING
-    )
+    iterations: int | None = iterations_knob(None, le=MOST_ITERATIONS, slider=(1, 10_000), when=LEARNING)
     """The most corrections or steps of descent. Left empty, it is 200 corrections or 600 steps."""

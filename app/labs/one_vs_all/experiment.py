@@ -10,7 +10,7 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.logistic_regression import softplus
 from algorithms.one_vs_all import class_costs, most_confident, one_vs_all_cost, relabel
 from app.datasets.dataset import Dataset
-from app.engine.experiment import UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.experiment import START, UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
 from app.engine.layers import Curve
 from app.engine.listing import Listing
 from app.engine.maths import Formula
@@ -19,7 +19,10 @@ from app.engine.views import Axis, Plot, View
 from app.errors import Refusal
 from app.labs.kit import solvers
 from app.labs.kit.design import Design, design_bytes, term_names
+from app.labs.kit.latex import LOG_LOSS
 from app.labs.kit.mistakes import Mistakes, accuracy_plot, accuracy_text, label_notes
+from app.labs.kit.notes import no_minimum, use_alpha, use_solver, warning
+from app.labs.kit.recipes import design_code, theta_after
 from app.labs.kit.weights import only_array
 from app.labs.kit.words import counted, number, rounded_down
 from app.labs.one_vs_all.pictures import MOST_PANELS, Boundaries, Stencils
@@ -74,7 +77,7 @@ class OneVsAll(Experiment[Dataset, OneVsAllParams, Classifiers]):
 
     @classmethod
     def memory(cls, data: Dataset, params: OneVsAllParams) -> float:
-        size, m = design_bytes(data, params.degree), sum(len(rows.X) for rows in data.splits.values())
+        size, m = design_bytes(data, params.degree), data.row_count
         K, n = len(data.classes or []), size / 8 / m
         return 4 * size + 80 * m * K + 400 * K * n + 32 * n**2
 
@@ -130,7 +133,7 @@ class OneVsAll(Experiment[Dataset, OneVsAllParams, Classifiers]):
         return Classifiers(Theta, gradient, costs, shares, Z)
 
     def phase(self, state: Classifiers) -> Phase:
-        return Phase("start") if np.may_share_memory(state.Theta, self.start) else UPDATE
+        return START if np.may_share_memory(state.Theta, self.start) else UPDATE
 
     @cached_property
     def tracks(self) -> list[str]:
@@ -164,16 +167,15 @@ class OneVsAll(Experiment[Dataset, OneVsAllParams, Classifiers]):
         costs = [rf"J_{k + first_number} = \slot{{costs.{k}}}" for k in range(K if K <= 4 else 3)]
         costs += [r"\ldots"] * (K > 4)
         cost = [
-            r"J_k = -\frac{1}{m} \sum [y \log h + (1 - y) \log (1 - h)]",
+            f"J_k = {LOG_LOSS}",
             *penalty,
             *(r", \quad ".join(costs[first : first + 2]) for first in range(0, len(costs), 2)),
             r"J = \sum_k J_k = \slot{cost}",
         ]
-        rule = solvers.solver_formula(self.solver)
         return [
             Formula("A classifier for each class k", r"h_k(x) = g(\theta_k^T x) \approx P(\text{class} = k)"),
             Formula("Its cost, with y = 1 for class k alone", "\n".join(cost), ("start",)),
-            rule._replace(latex=rule.latex + "\n" + r"\lVert \nabla J \rVert = \slot{slope}"),
+            solvers.formula_with_slope(self.solver),
             Formula("The answer", r"\hat{y} = \underset{k}{\text{arg max}} \; h_k(x)"),
         ]
 
@@ -232,9 +234,7 @@ class OneVsAll(Experiment[Dataset, OneVsAllParams, Classifiers]):
         if not (self.descending and rising and self.alpha > self.safe_alpha):
             return None
         text = f"The cost keeps rising: α = {number(self.alpha)} is so large that steps jump over the minimum."
-        return Note(
-            text=text, level="warning", fix={"alpha": self.safe_alpha}, label=f"Use α = {number(self.safe_alpha)}"
-        )
+        return use_alpha(text, self.safe_alpha)
 
     def _separable(self, state: Classifiers) -> Note | None:
         perfect = np.flatnonzero(((state.Theta @ self.X.T > 0) == self.Y).all(axis=1))
@@ -244,24 +244,21 @@ class OneVsAll(Experiment[Dataset, OneVsAllParams, Classifiers]):
             f"The classifier of “{self.mistakes.names[perfect[0]]}” gets every training row right, so its cost has no "
             "minimum: a larger θ always lowers it. A penalty gives it one."
         )
-        return Note(text=text, level="warning", fix={"lambda": 1}, label="Use λ = 1")
+        return no_minimum(text)
 
     def _stopped_short(self, outcome: Outcome[Classifiers]) -> Note | None:
         sizes = np.sqrt(np.einsum("ij,ij->j", self.X, self.X) / len(self.X))
         level = (np.abs(outcome.state.gradient) <= LEVEL * np.maximum(sizes, 1)).all()
         if level and (outcome.reason == "converged" or not self.params.tolerance):
             return None
-        fix: dict[str, Any]
+        text = f"After {counted(outcome.step, 'step')} the cost is not yet at its minimum."
         if not self.params.scale and sizes.max() > 10:
-            why, label = "The features are large, which makes J a narrow valley.", "Scale the features"
-            fix = {"scale": True, "alpha": None, "initial_theta": None}
-        elif self.descending:
-            why, label, fix = "Another solver gets there sooner.", "Switch to L-BFGS", {"solver": "lbfgs"}
-        else:
-            why, label = "It needs more steps.", "Run for longer"
-            fix = {"iterations": min(max(10 * outcome.step, 1000), solvers.MOST_ITERATIONS), "tolerance": 1e-12}
-        text = f"After {counted(outcome.step, 'step')} the cost is not yet at its minimum. {why}"
-        return Note(text=text, level="warning", fix=fix, label=label)
+            text += " The features are large, which makes J a narrow valley."
+            return warning(text, "Scale the features", scale=True, alpha=None, initial_theta=None)
+        if self.descending:
+            return use_solver(text, "lbfgs")
+        more = min(max(10 * outcome.step, 1000), solvers.MOST_ITERATIONS)
+        return warning(f"{text} It needs more steps.", "Run for longer", iterations=more, tolerance=1e-12)
 
     def _silent(self, state: Classifiers) -> Note | None:
         silent = np.flatnonzero((state.Theta @ self.X.T < 0).all(axis=1))
@@ -284,14 +281,11 @@ class OneVsAll(Experiment[Dataset, OneVsAllParams, Classifiers]):
 
     def recipe(self, outcome: Outcome[Classifiers]) -> Recipe:
         solver_import, steps = solvers.solver_call(self.solver, self.alpha)
-        scaling = f"X = learn_scaling(X, alike={self.data.image is not None}).apply(X)\n" if self.params.scale else ""
         code = (
             f"from itertools import islice\n\n{solver_import}\n"
-            "from algorithms.features import learn_scaling, polynomial, with_bias\n"
-            "from algorithms.one_vs_all import one_vs_all_cost, relabel\n\n"
-            f"K = {len(self.classes)}\nX = polynomial(X, degree={self.params.degree})\n{scaling}"
-            f"objective = one_vs_all_cost(with_bias(X), relabel(y, K), lam={self.params.lam!r})\n"
-            f"states = list(islice({steps}, {outcome.step + 1}))\n"
-            "theta = states[-1].theta.reshape(K, -1)"
+            "from algorithms.one_vs_all import one_vs_all_cost, relabel\n"
+            f"{design_code(self.data, self.params.scale, self.params.degree)}K = {len(self.classes)}\n"
+            f"objective = one_vs_all_cost(X, relabel(y, K), lam={self.params.lam!r})\n"
+            f"{theta_after(outcome.step, steps)}.reshape(K, -1)"
         )
         return Recipe(code, {"X": self.data.train.X, "y": self.data.train.labels, "theta": self.start}, "theta")

@@ -13,6 +13,7 @@ from app.engine.model import Model
 from app.engine.params import Number, Params, knob
 from app.labs.kit import solvers
 from app.labs.kit.design import Degree, Design, Scale
+from app.labs.kit.solvers import iterations_knob
 from app.schema import Shape
 
 
@@ -29,7 +30,7 @@ class OneVsAllParams(Params):
     """How the minimum is found. Automatic is gradient descent for a small, flat problem, and L-BFGS for any other."""
     alpha: solvers.Alpha
     """The length of a step per unit of slope. Left empty, one is chosen that is sure to converge."""
-    iterations: int = knob(5000, "Iterations", ge=0, le=solvers.MOST_ITERATIONS, slider=(1, 20_000), log=True)
+    iterations: int = iterations_knob(5000)
     """The most steps to take. 0 evaluates the start."""
     tolerance: solvers.Tolerance = 1e-9
     """Stop once a step changes the cost by less than this share of it. 0 never stops early."""

@@ -10,15 +10,17 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.logistic_regression import sigmoid, softplus
 from algorithms.stochastic import Rate, online_learning
 from app.datasets.dataset import Dataset, Label
-from app.engine.experiment import UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.experiment import START, UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
 from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.params import Params, Point, knob
 from app.engine.views import View
 from app.labs.kit.design import Design, design_bytes, term_names
-from app.labs.kit.either import Alpha, EitherModel, design_code
-from app.labs.kit.fitting import START
+from app.labs.kit.either import Alpha, EitherModel
+from app.labs.kit.fitting import accuracy
+from app.labs.kit.notes import use_alpha, warning
+from app.labs.kit.recipes import design_code
 from app.labs.kit.words import counted, number, percent, rounded_down
 from app.labs.online_learning.pictures import SHOWN, Pictures
 from app.labs.online_learning.visitors import Change, Visitors, taste
@@ -29,8 +31,8 @@ CHUNK = 1000
 """Examples between pauses."""
 C2 = 30
 CHANGES = {"drift": "Drifts", "jump": "Jumps halfway", "none": "Stays the same"}
-LABEL, WRONG, FROZEN_WRONG, COST = range(4)
-"""The columns of a score sheet."""
+LABEL, WRONG, FROZEN_WRONG = range(3)
+"""The first columns of a score sheet. The last is the cost."""
 
 
 class OnlineParams(Params):
@@ -223,7 +225,7 @@ class OnlineLearning(Experiment[Dataset, OnlineParams, Learner]):
             frozen_accuracy=frozen,
             recent_accuracy=recent.get("accuracy"),
             recent_frozen_accuracy=recent.get("frozen_accuracy"),
-            test_accuracy=test and float(np.mean((self.design.apply(test.X) @ state.theta >= 0) == test.labels)),
+            test_accuracy=test and accuracy(self.design.apply(test.X) @ state.theta, test.labels),
         )
 
     def notes(self, outcome: Outcome[Learner]) -> list[Note]:
@@ -236,21 +238,20 @@ class OnlineLearning(Experiment[Dataset, OnlineParams, Learner]):
 
     def _warnings(self) -> list[Note]:
         params, alpha, usual = self.params, self.rate.alpha, self.usual_alpha
-        mend: dict[str, Any] = {"fix": {"alpha": usual}, "label": f"Use α = {number(usual)}", "level": "warning"}
         if self.m > 20 and np.count_nonzero(np.diff(self.data.train.labels)) == 1:
             text = (
                 "The rows are sorted by class, so repeating the last answer scores well. Shuffle them for a fair test."
             )
-            return [Note(text=text, level="warning")]
+            return [warning(text)]
         if alpha >= 10 * usual and not params.decay:
-            return [Note(text=f"At α = {number(alpha)} one odd example throws the boundary about.", **mend)]
+            return [use_alpha(f"At α = {number(alpha)} one odd example throws the boundary about.", usual)]
         if alpha <= usual / 10:
-            return [Note(text=f"At α = {number(alpha)} the model learns slowly, and lags behind any change.", **mend)]
+            return [use_alpha(f"At α = {number(alpha)} the model learns slowly, and lags behind any change.", usual)]
         if params.decay and isinstance(self.data, Visitors) and (params.change != "none" or params.taste_at):
             text = (
                 f"α has decayed to {number(self.rate.at(self.m), 2)}, which is too small to follow a change of taste."
             )
-            return [Note(text=text, level="warning", fix={"decay": False}, label="Keep α constant")]
+            return [warning(text, "Keep α constant", decay=False)]
         return []
 
     def recipe(self, outcome: Outcome[Learner]) -> Recipe:

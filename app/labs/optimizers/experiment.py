@@ -11,12 +11,13 @@ from algorithms.arrays import Vector
 from algorithms.curvature import newton
 from algorithms.optimizers import RULES, State, at_rest
 from app.datasets.dataset import Dataset
-from app.engine.experiment import UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.experiment import START, UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
 from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import View
 from app.errors import Refusal
+from app.labs.kit.recipes import theta_after
 from app.labs.kit.words import counted, number, rounded_down
 from app.labs.optimizers import maths
 from app.labs.optimizers.params import LABELS, RaceParams
@@ -120,7 +121,7 @@ class Race(Experiment[Terrain | Dataset, RaceParams, Standing]):
         return self.track.race(self.entries, states, int(saved["step"]))
 
     def phase(self, state: Standing) -> Phase:
-        return UPDATE if state.step else Phase("start")
+        return UPDATE if state.step else START
 
     def measure(self, state: Standing) -> dict[str, float]:
         measures = {"cost": state.runners[self.followed].cost}
@@ -249,8 +250,6 @@ class Race(Experiment[Terrain | Dataset, RaceParams, Standing]):
             + f"from itertools import islice\n\nfrom algorithms.{imports}\n"
             f"from algorithms.surfaces import {made.function}\n\n"
             f"surface = {made.function}({', '.join(map(repr, made.arguments))})\n"
-            f"steps = {steps}\n"
-            f"states = list(islice(steps, {outcome.state.runners[name].state.t + 1}))\n"
-            f"theta = states[-1].{last}"
+            f"steps = {steps}\n" + theta_after(outcome.state.runners[name].state.t, "steps", last)
         )
         return Recipe(code, {"theta": self.start}, "theta")

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from app.engine.params import Number, Params, knob
+from app.labs.kit.solvers import iterations_knob, tolerance_knob
 
 Name = Literal[
     "descent", "momentum", "nesterov", "qhm", "adagrad", "rmsprop", "adam", "qhadam", "newton", "cg", "bfgs", "lbfgs"
@@ -96,9 +97,9 @@ class RaceParams(Params):
         "lbfgs", 10, "Steps remembered", "How many past steps the curvature is estimated from.", ge=1, le=20
     )
 
-    iterations: int = knob(300, "Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, MOST_ITERATIONS), log=True)
+    iterations: int = iterations_knob(300, le=MOST_ITERATIONS, slider=(1, MOST_ITERATIONS))
     """The most steps that each runner takes. 0 evaluates the start."""
-    tolerance: float = knob(1e-3, "Tolerance", ge=0, le=1, slider=(1e-10, 0.1), log=True, advanced=True)
+    tolerance: float = tolerance_knob(1e-3, slider=(1e-10, 0.1))
     """A runner rests once its slope, velocity and step are this small, for the size of the picture. 0 never stops."""
     initial_theta: list[Number] | None = knob(
         None, "Start from θ", min_length=1, max_length=2, advanced=True, follows_data=True

@@ -6,6 +6,7 @@ from typing import Literal
 
 from algorithms.optimizers import RULES, optimise
 from app.engine.messages import Note
+from app.labs.kit.notes import warning
 from app.labs.kit.words import counted, number, rounded_down
 from app.labs.optimizers.params import LABELS, MOST_ITERATIONS
 from app.labs.optimizers.race import Runner, Settings, Standing, rule_of
@@ -99,6 +100,6 @@ def _slower(text: str, names: Sequence[str], entries: Mapping[str, Settings], sa
 def _on_newton(fate: Fate, downhill: bool) -> Note:
     ending = "flew off" if fate == "diverged" else f"stopped {PLACES[fate]}"
     if downhill:
-        return Note(text=f"Newton {ending}: where J hardly curves, it jumps much too far.", level="warning")
+        return warning(f"Newton {ending}: where J hardly curves, it jumps much too far.")
     text = f"Newton {ending}: it heads for any place where the slope is 0, uphill too."
-    return Note(text=text, level="warning", fix={"newton_downhill": True}, label="Only go downhill")
+    return warning(text, "Only go downhill", newton_downhill=True)

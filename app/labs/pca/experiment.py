@@ -11,6 +11,9 @@ from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import View
+from app.labs.kit.latex import vector
+from app.labs.kit.notes import warning
+from app.labs.kit.recipes import scaling_call
 from app.labs.kit.words import counted, number, percent
 from app.labs.pca.classifiers import MOST_ROWS, compared
 from app.labs.pca.pictures import Pictures, degrees_of
@@ -54,10 +57,6 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
         return self.pictures.views(self.classifying)
 
     def formulas(self) -> Sequence[Formula]:
-        def vector(slot: str, size: int) -> str:
-            entries = [rf"\slot{{{slot}.{j}}}" for j in range(min(size, 2))] + [r"\ldots"] * (size > 2)
-            return "(" + r", \, ".join(entries) + ")"
-
         n, kept = self.reduction.n, len(self.reduction.S)
         scale = Formula("Scale", rf"x_j := x_j / \sigma_j, \quad \sigma = {vector('sigma', n)}", ("scale",))
         turn = Formula("Turn the line", r"u := \Sigma u / \lVert \Sigma u \rVert", ("turn",))
@@ -192,7 +191,7 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
                 "PCA never saw the label, and has thrown away a direction that carries it. Try all the features, "
                 "with regularisation, first."
             )
-            yield Note(text=text, level="warning", fix={"k": len(self.reduction.S)}, label="Keep every component")
+            yield warning(text, "Keep every component", k=len(self.reduction.S))
         if self.reduction.m > MOST_ROWS:
             yield Note(text=f"The classifiers learnt from a random {MOST_ROWS:,} of the training rows.")
 
@@ -209,7 +208,7 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
     def _on_variance(self) -> Iterator[Note]:
         reduction, k = self.reduction, self.reduction.k
         if not reduction.S[0]:
-            yield Note(text="Every training row is the same, so no direction is wider than another.", level="warning")
+            yield warning("Every training row is the same, so no direction is wider than another.")
             return
         if not self.params.scale and not self.data.image and reduction.n > 1:
             spreads = reduction.X.var(axis=0)
@@ -218,7 +217,7 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
                     f"“{self.data.columns[spreads.argmax()]}” alone has {percent(share)} of the variance, so u₁ is "
                     "little more than that feature."
                 )
-                yield Note(text=text, level="warning", fix={"scale": True}, label="Scale the features")
+                yield warning(text, "Scale the features", scale=True)
         if k < len(reduction.S) and reduction.S[k - 1] * 0.999 < reduction.S[k] > 1e-12 * reduction.S[0]:
             yield Note(text=f"Components {k} and {k + 1} are equally wide, so which of them is kept is arbitrary.")
         text = f"k = {k} retains {percent(reduction.retained[k - 1])} of the variance"
@@ -231,11 +230,10 @@ class Pca(Experiment[Dataset, PcaParams, Stage]):
             yield Note(text=f"{text}.")
 
     def recipe(self, outcome: Outcome[Stage]) -> Recipe:
-        scaling = f"learn_scaling(X, alike={self.data.image is not None})"
         code = (
             "from algorithms.features import learn_scaling\n"
             "from algorithms.pca import pca, project, reconstruct\n\n"
-            f"scaling = {scaling}\n"
+            f"scaling = {scaling_call(self.data)}\n"
             f"centred = {'scaling.apply(X)' if self.params.scale else 'X - scaling.mu'}\n"
             "U, variances = pca(centred)\n"
             f"Z = project(centred, U, k={self.reduction.k})\n"

@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from algorithms.features import Scaling, learn_scaling
+from algorithms.features import Scaling
 from algorithms.pca import covariance, pca, power_iteration, project, reconstruct, retained, smallest_k
 from app.datasets.dataset import Dataset
 from app.errors import Refusal
+from app.labs.kit.design import scaling_of
 from app.labs.kit.words import counted
 from app.labs.pca.shapes import MOST_K, USUAL_SHARE, Accuracies, PcaParams
 
@@ -49,7 +50,7 @@ class Reduction:
         self.data, self.params = data, params
         self.m, self.n = data.train.X.shape
         check_work(self.m, self.n)
-        scaling = learn_scaling(data.train.X, alike=data.image is not None)
+        scaling = scaling_of(data)
         self.scaling = scaling if params.scale else Scaling(scaling.mu, np.ones(self.n))
         self.X = self.scaling.apply(data.train.X)
         self.U, self.S = pca(self.X)

@@ -11,6 +11,7 @@ from algorithms.pca import project, reconstruct
 from app.engine.model import Model
 from app.engine.params import Number, Params, Point, knob
 from app.labs.kit.design import Scale
+from app.labs.kit.solvers import test_share_knob
 from app.schema import Shape
 
 MOST_K = 2000
@@ -20,7 +21,7 @@ USUAL_SHARE = 0.99
 class PcaParams(Params):
     scale: Scale
     """Divide each feature by its deviation, so that none counts for more because of its unit."""
-    test_share: float = knob(0.2, "Share held out for testing", group="Data", ge=0, le=0.9, advanced=True)
+    test_share: float = test_share_knob(0.2)
     """These rows play no part in the fit. They are only projected."""
     k: int | None = knob(
         None, "Components", symbol="k", group="Model", ge=1, le=MOST_K, slider=(1, 400), log=True, follows_data=True

@@ -15,6 +15,7 @@ from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import View
+from app.labs.kit.notes import warning
 from app.labs.kit.solvers import has_settled, solve
 from app.labs.kit.words import number, percent
 from app.labs.recommender import writing
@@ -203,13 +204,13 @@ class Recommender(Experiment[Rated, RecommenderParams, Factors]):
     def notes(self, outcome: Outcome[Factors]) -> list[Note]:
         if outcome.reason == "diverged":
             text = "The cost grew without bound: α is too large."
-            return [Note(text=text, level="warning", fix={"alpha": None}, label="Choose α for me")]
+            return [warning(text, "Choose α for me", alpha=None)]
         return [*self._on_stopping(outcome), *self._on_fit(outcome.state)] if outcome.step else []
 
     def _on_stopping(self, outcome: Outcome[Factors]) -> Iterator[Note]:
         if self.way == "gradient_descent" and (excess := self._excess(outcome.state)) > 0.01:
             text = f"Gradient descent stopped short: the cost can fall by at least another {percent(excess)}."
-            yield Note(text=text, level="warning", fix={"solver": "cg"}, label="Use conjugate gradient")
+            yield warning(text, "Use conjugate gradient", solver="cg")
         elif outcome.reason == "finished" and outcome.step == self.length and self.tolerance:
             fix = {"iterations": min(max(500, 10 * self.length), 100_000)}
             yield Note(text="The cost was still falling.", level="warning", fix=fix, label="Run until it settles")
@@ -229,7 +230,7 @@ class Recommender(Experiment[Rated, RecommenderParams, Factors]):
                 f"“{self.data.users[strangers[0]]}” has rated nothing, so has θ = 0 and the same prediction for every "
                 "item."
             )
-            yield Note(text=text, level="warning", fix={"mean_normalization": True}, label="Normalise by the means")
+            yield warning(text, "Normalise by the means", mean_normalization=True)
         if np.abs(state.Theta[:, problem.content :]).max() ** 2 < 1e-4 * problem.normalised.y.std():
             yield Note(
                 text="Θ has shrunk to nothing: no taste is strong enough to pay its penalty.", fix=auto, label=label

@@ -6,7 +6,14 @@ from pydantic import Field
 
 from app.datasets.rated import LARGEST_RATING
 from app.engine.params import Params, knob
-from app.labs.kit.solvers import SOLVER_LABELS, lambda_knob
+from app.labs.kit.solvers import (
+    SOLVER_LABELS,
+    alpha_knob,
+    iterations_knob,
+    lambda_knob,
+    test_share_knob,
+    tolerance_knob,
+)
 from app.schema import Shape
 
 MOST_FEATURES = 50
@@ -32,7 +39,7 @@ class RecommenderParams(Params):
     small table or a given start."""
     user_means: bool | None = knob(None, "Normalise the users too", group="Data", advanced=True, when=NORMALISING)
     """Also subtract how generous each user is. Left out it is on, but off for a small table or a given start."""
-    test_share: float | None = knob(None, "Share held out for testing", group="Data", ge=0, le=0.9, advanced=True)
+    test_share: float | None = test_share_knob(None)
     """Of the ratings. Left out it is 0.2, or 0 for a table of fewer than 200."""
     edits: list[tuple[Place, Place, Rating | None]] = knob([], "Edits", max_length=1000, hidden=True, follows_data=True)
     """Ratings typed over the data: an item and a user, both counted from 0, and the rating, or null to remove it."""
@@ -49,23 +56,11 @@ class RecommenderParams(Params):
     """The penalty on X and Θ. Left out, it is chosen to suit the ratings, without a look at the test ratings."""
     solver: Literal["gradient_descent", "cg", "lbfgs"] = knob("cg", "Solver", labels=SOLVER_LABELS, when=BY_SOLVER)
     """How the minimum is found."""
-    alpha: float | None = knob(
-        None,
-        "Learning rate",
-        symbol="α",
-        gt=0,
-        le=1e6,
-        slider=(1e-4, 1),
-        log=True,
-        live=True,
-        when=BY_SOLVER | {"solver": ["gradient_descent"]},
-    )
+    alpha: float | None = alpha_knob(None, slider=(1e-4, 1), when=BY_SOLVER | {"solver": ["gradient_descent"]})
     """Left out, it is small enough for the cost to fall."""
-    iterations: int = knob(500, "Iterations", ge=0, le=100_000, slider=(1, 2000), log=True)
+    iterations: int = iterations_knob(500, le=100_000, slider=(1, 2000))
     """The most steps to take. 0 evaluates the start."""
-    tolerance: float | None = knob(
-        None, "Tolerance", ge=0, le=1, slider=(1e-10, 0.1), log=True, live=True, advanced=True
-    )
+    tolerance: float | None = tolerance_knob(None, slider=(1e-10, 0.1), live=True)
     """Stop when a step changes the cost by less than this share. Left out, it suits the method."""
     initial_x: list[list[Rating]] | None = knob(None, "Start from X", min_length=1, advanced=True, follows_data=True)
     """A row for each item. For the content-based method these are the known features, without x₀."""

@@ -17,9 +17,11 @@ from app.engine.views import View
 from app.errors import Refusal
 from app.labs.kit.design import checked_terms, design_bytes
 from app.labs.kit.judging import FittedModel, Inputs, cut_short
+from app.labs.kit.mistakes import class_title
+from app.labs.kit.notes import no_minimum
 from app.labs.kit.words import counted, number, percent
 from app.labs.skewed_classes.judgement import Judgement, Measures, judgement, measures
-from app.labs.skewed_classes.pictures import Pictures, class_name, thresholds_tried
+from app.labs.skewed_classes.pictures import Pictures, thresholds_tried
 from app.labs.skewed_classes.scoring import SkewedParams, score, skewed
 
 THRESHOLDS = 120
@@ -154,7 +156,7 @@ class SkewedClasses(Experiment[Dataset, SkewedParams, State]):
         notes, counts = [], self.sweep.counts
         best, kept = float(counts.f1.max()), float(self.sweep.at(self.scored.kept).f1)
         if self.positive_share > 0.7:
-            text = f"{class_name(self.data, 1)} is the common class, so even always saying yes has an F₁ of "
+            text = f"{class_title(self.data, 1)} is the common class, so even always saying yes has an F₁ of "
             fix = {"positive": "rarer", "positive_share": None}
             notes.append(
                 Note(text=f"{text}{counts.f1[-1]:.3g}.", level="warning", fix=fix, label="Judge the rare class")
@@ -173,7 +175,7 @@ class SkewedClasses(Experiment[Dataset, SkewedParams, State]):
             notes.append(Note(text=text))
         if self.params.lam == 0 and self._separates():
             text = "Every training row is right, so with no penalty the scores crowd at 0 and 1 and rank badly."
-            notes.append(Note(text=text, level="warning", fix={"lambda": 1}, label="Use λ = 1"))
+            notes.append(no_minimum(text))
         elif not self.scored.fit.settled:
             notes.append(cut_short("the classifier", self.params.lam))
         return notes

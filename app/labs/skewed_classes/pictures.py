@@ -7,7 +7,6 @@ import numpy as np
 from algorithms.arrays import Array, Vector
 from algorithms.logistic_regression import sigmoid
 from algorithms.metrics import Counts
-from app.datasets.dataset import Dataset
 from app.datasets.tables import MOST_EDITABLE_ROWS
 from app.engine.experiment import Picture
 from app.engine.layers import Bars, Color, Layer, Line, Points, Rule, Text
@@ -15,6 +14,7 @@ from app.engine.views import Axis, Gesture, Plot, Table, View
 from app.labs.kit import scores
 from app.labs.kit.drawing import padded, sample
 from app.labs.kit.judging import Inputs, validation_of
+from app.labs.kit.mistakes import class_title
 from app.labs.kit.plane import Plane
 from app.labs.kit.words import counted, number, superscript
 from app.labs.skewed_classes.scoring import Scored
@@ -72,7 +72,7 @@ class Pictures:
         self.data, self.scored, self.cuts = inputs.data, scored, cuts
         self.low, self.high = float(cuts[-1]), float(cuts[0])
         self.rows = validation_of(self.data)
-        self.names = [class_name(self.data, k) for k in (0, 1)]
+        self.names = [class_title(self.data, k) for k in (0, 1)]
         self.each = scored.sweep.counts.take(np.array([scored.sweep.place(h) for h in thresholds]))
         edges, z = np.linspace(self.low, self.high, BINS + 1), scored.z.clip(self.low, self.high)
         self.centres = (edges[1:] + edges[:-1]) / 2
@@ -175,11 +175,6 @@ class Pictures:
             "boundary": self.grid.contours(self.field, [float(logit(threshold))] if 0 < threshold <= 1 else []),
             "baselines": {"cells": list(zip(*compared, strict=True)), "marked": [[-1, 2]]},
         }
-
-
-def class_name(data: Dataset, k: int) -> str:
-    label = (data.classes or [0, 1])[k]
-    return label if isinstance(label, str) else f"{data.target or 'y'} = {label}"
 
 
 def _measures(counts: Counts) -> list[float]:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from app.datasets.dataset import Label
 from app.engine.params import Params, knob
-from app.labs.kit.solvers import lambda_knob
+from app.labs.kit.solvers import iterations_knob, lambda_knob, test_share_knob
 from app.schema import Shape
 
 MOST_TERMS = 5000
@@ -28,7 +28,7 @@ class SpamParams(Params):
     """Words to keep out of the vocabulary."""
     validation_share: float = knob(0.2, "Share held out for validation", group="Data", ge=0.05, le=0.5, advanced=True)
     """The mails whose mistakes are studied, and on which features are compared."""
-    test_share: float = knob(0.2, "Share held out for testing", group="Data", ge=0, le=0.4, advanced=True)
+    test_share: float = test_share_knob(0.2, le=0.4)
     """The mails that are kept for the end."""
     report_test: bool = knob(False, "Report the test error", group="Data", advanced=True)
     """Say in a note how the filter does on the test mails. The result always has it."""
@@ -49,9 +49,7 @@ class SpamParams(Params):
     """What a mistake costs, like 1/λ. A large C fits every training mail."""
     lam: float = lambda_knob(1, slider=(0.01, 1000), live=True, when={"classifier": ["logistic"]})
     """The penalty on large weights."""
-    iterations: int | None = knob(
-        None, "Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, 100_000), log=True, advanced=True
-    )
+    iterations: int | None = iterations_knob(None, le=MOST_ITERATIONS, slider=(1, 100_000), advanced=True)
     """The most steps to take. Left empty, it is ten for each training mail for the SVM, and otherwise 1,000."""
 
 

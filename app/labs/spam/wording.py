@@ -2,6 +2,7 @@
 
 from app.engine.maths import Formula
 from app.engine.messages import Note
+from app.labs.kit.notes import warning
 from app.labs.kit.words import counted, percent
 from app.labs.spam.shapes import MOST_ITERATIONS, SpamParams
 from app.labs.spam.vectors import Vectors
@@ -28,14 +29,14 @@ def formulas(svm: bool) -> list[Formula]:
 def stopped_short(step: int) -> Note:
     text = f"Training was stopped after {counted(step, 'step')}, before the weights had settled."
     more = min(max(10 * step, 50_000), MOST_ITERATIONS)
-    return Note(text=text, level="warning", fix={"iterations": more}, label="Run for longer")
+    return warning(text, "Run for longer", iterations=more)
 
 
 def verdicts(errors: dict[str, float], vectors: Vectors, params: SpamParams) -> list[Note]:
     notes = []
     if errors["train"] > 0.03 and len(vectors.vocabulary) == params.vocabulary < 1000:
         text = f"Even {percent(errors['train'])} of the training mails are wrong: the vocabulary is too small to tell."
-        notes.append(Note(text=text, level="warning", fix={"vocabulary": 2000}, label="Use 2,000 terms"))
+        notes.append(warning(text, "Use 2,000 terms", vocabulary=2000))
     if "test" in errors and params.report_test:
         notes.append(
             Note(text=f"{percent(errors['test'])} of the test mails are wrong. Expect that on new mail like them.")

@@ -6,16 +6,19 @@ from typing import Any, Literal
 import numpy as np
 
 from algorithms.arrays import Vector
+from algorithms.descent import Step
 from algorithms.stochastic import Progress, Rate, batches, stochastic_descent
 from app.datasets.dataset import Dataset
-from app.engine.experiment import UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.experiment import START, UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
 from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import View
 from app.errors import Refusal
 from app.labs.kit.either import EitherModel, Problem, problem_bytes
-from app.labs.kit.fitting import START
+from app.labs.kit.latex import shrinkage
+from app.labs.kit.notes import NARROW_VALLEY, no_minimum, use_alpha, warning
+from app.labs.kit.recipes import design_code, theta_after
 from app.labs.kit.solvers import MOST_ITERATIONS, has_settled
 from app.labs.kit.words import counted, number
 from app.labs.stochastic_descent.landscape import Landscape, Valley
@@ -135,9 +138,8 @@ class StochasticDescent(Experiment[Dataset, StochasticParams, Race]):
 
     def formulas(self) -> Sequence[Formula]:
         cost = r"-y \log h - (1 - y) \log (1 - h)" if self.problem.logistic else r"\frac{1}{2} (h - y)^2"
-        shrink = r" + \frac{\lambda}{m} \theta_j" if self.params.lam else ""
         update = [
-            r"g_j = \frac{1}{b} \sum_{\text{batch}} (h - y) \, x_j" + shrink,
+            r"g_j = \frac{1}{b} \sum_{\text{batch}} (h - y) \, x_j" + shrinkage(self.params.lam),
             r"\theta_j := \theta_j - \alpha g_j",
             *(rf"\theta_{j} = \slot{{theta.{j}}}" for j in range(min(self.problem.size, 3))),
         ]
@@ -200,7 +202,7 @@ class StochasticDescent(Experiment[Dataset, StochasticParams, Race]):
             for name, (progress, _, seconds, diverged) in outcome.state.runners.items()
         }
         theta = outcome.state.runners[self.name].progress.theta
-        fitted = self.problem.fitted(theta, *objective(theta), outcome.step)
+        fitted = self.problem.fitted(Step(theta, *objective(theta)), outcome.step)
         return StochasticResult(**fitted, lowest_cost=self.landscape.lowest, runners=runners)
 
     def notes(self, outcome: Outcome[Race]) -> list[Note]:
@@ -218,15 +220,15 @@ class StochasticDescent(Experiment[Dataset, StochasticParams, Race]):
         if outcome.reason == "diverged":
             safe = min(self.rates.alpha(self.b), self.rate(self.name).alpha / 10)
             text = f"{who} diverged: α = {number(self.rate(self.name).alpha)} jumps over the minimum and lands higher."
-            return Note(text=text, level="warning", fix={"alpha": safe}, label=f"Use α = {number(safe)}")
+            return use_alpha(text, safe)
         if self.landscape.separable:
             text = "A line separates the classes, so J has no minimum for the runners to reach. A penalty gives it one."
-            return Note(text=text, level="warning", fix={"lambda": 1}, label="Use λ = 1")
+            return no_minimum(text)
         text = f"{who} ended {number(runner.excess, 2)} above the minimum of {number(self.landscape.lowest)}."
         if runner.excess <= NEAR * max(self.landscape.lowest, NEAR * self.problem.typical_cost) + self.landscape.floor:
             return Note(text=text)
         why, label, fix = self._remedy(outcome)
-        return Note(text=f"{text} {why}", level="warning", fix=fix, label=label)
+        return warning(f"{text} {why}", label, **fix)
 
     def _remedy(self, outcome: Outcome[Race]) -> tuple[str, str, dict[str, Any]]:
         params, noisy = self.params, self.name != "batch"
@@ -236,8 +238,7 @@ class StochasticDescent(Experiment[Dataset, StochasticParams, Race]):
         if noisy and params.order != "shuffled":
             return "Each stretch of the rows pulls θ its own way.", "Shuffle", {"order": "shuffled"}
         if self.rates.stretched and not params.scale:
-            fix = {"scale": True, "alpha": None, "start_at": None}
-            return "The features differ so much in size that the bowl is a narrow valley.", "Scale the features", fix
+            return NARROW_VALLEY, "Scale the features", {"scale": True, "alpha": None, "start_at": None}
         if noisy and not params.decay and np.mean(np.diff(costs) > 0) > 0.35:
             return "With a constant α it wanders round it for ever.", "Let α decay", {"decay": True}
         if params.c2 or params.alpha:
@@ -248,10 +249,8 @@ class StochasticDescent(Experiment[Dataset, StochasticParams, Race]):
         order = 'order = y.argsort(kind="stable")\nX, y = X[order], y[order]\n' * (self.params.order == "sorted")
         code = (
             self.problem.recipe_head("from algorithms.stochastic import Progress, Rate, stochastic_descent")
-            + f"{self.problem.recipe_design()}{order}rate = {self.rate(self.name)!r}\n"
+            + f"{design_code(self.data, self.params.scale)}{order}rate = {self.rate(self.name)!r}\n"
             f"steps = stochastic_descent(cost_of, X, y, {self.params.lam!r}, Progress(theta), {self.b}, rate, "
-            f"seed={self.shuffle_seed})\n"
-            f"states = list(islice(steps, {outcome.step + 1}))\n"
-            "theta = states[-1].theta"
+            f"seed={self.shuffle_seed})\n" + theta_after(outcome.step, "steps")
         )
         return Recipe(code, {"X": self.data.train.X, "y": self.problem.y, "theta": self.start}, "theta")

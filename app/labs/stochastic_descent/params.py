@@ -4,7 +4,7 @@ from typing import Literal
 
 from app.engine.params import Point, knob
 from app.labs.kit.either import Alpha, EitherParams, EitherResult
-from app.labs.kit.solvers import MOST_ITERATIONS
+from app.labs.kit.solvers import iterations_knob, tolerance_knob
 from app.schema import Shape
 
 ORDERS = {"shuffled": "Shuffled each pass", "sorted": "Sorted by target", "given": "As given"}
@@ -23,9 +23,9 @@ class StochasticParams(EitherParams):
         None, "Decay time", symbol="c₂", gt=0, le=1e12, slider=(1, 10_000), log=True, live=True, advanced=True
     )
     """The updates after which a decaying α has halved. Left empty, it is chosen from the curvature of J."""
-    iterations: int = knob(1000, "Iterations", ge=0, le=MOST_ITERATIONS, slider=(1, 20_000), log=True)
+    iterations: int = iterations_knob(1000)
     """Updates with the chosen batch size. The other runners get as many examples."""
-    tolerance: float = knob(0, "Tolerance", ge=0, le=1, slider=(1e-12, 0.1), log=True, advanced=True)
+    tolerance: float = tolerance_knob(0)
     """Stop once an update changes J by less than this share of it. A small batch can do that by luck."""
     window: int = knob(200, "Averaging window", group="View", ge=1, le=10**9, slider=(1, 5000), log=True)
     """How many examples' costs go into each point of the window's curve, rounded up to whole batches."""

@@ -18,6 +18,7 @@ from app.engine.params import Number, Params, knob
 from app.engine.views import Axis, Custom, Plot, Table, View
 from app.errors import Refusal
 from app.labs.kit.design import Design, design_bytes
+from app.labs.kit.latex import vector
 from app.labs.kit.words import counted, number, subscript
 from app.labs.vectorization.stopwatch import MOST_TERMS, Timing, sizes_up_to, timed
 from app.schema import Shape
@@ -188,8 +189,7 @@ class Vectorization(Experiment[Dataset, VectorizationParams, Progress]):
             + "\n"
             + r"\frac{\text{two loops}}{\text{no loop}} = \frac{\slot{slow}}{\slot{fast}} = \slot{gain}"
         )
-        theta = r"\theta = (" + r", \, ".join(rf"\slot{{theta.{j}}}" for j in range(min(len(self.theta), 3)))
-        theta += r", \ldots)" if len(self.theta) > 3 else ")"
+        theta = r"\theta = " + vector("theta", len(self.theta), most=3)
         return [
             Formula("The errors", theta + "\n" + r"e = h - y = X \theta - y", ("start",)),
             Formula("With two loops", "\n".join(loops if self.walking else loops[:1]), ("term",)),
