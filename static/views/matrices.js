@@ -46,7 +46,7 @@ export function create(element) {
   function draw(scene) {
     const { equations = [], lit, unrolled = [] } = atFrame(spec, scene);
     const length = unrolled.flatMap((/** @type {Term} */ { cells }) => cells.flat()).length;
-    element.classList.toggle("roomy", length <= FEW_WEIGHTS);
+    element.classList.toggle("few", length <= FEW_WEIGHTS);
     fill(
       element,
       ...equations.map((/** @type {(Term | string)[]} */ terms, /** @type {number} */ i) =>
