@@ -75,9 +75,8 @@ export class Comparison {
     this.metric = new Pane(session);
     this.metric.offer([]);
     byId("side-views").prepend(this.metric.element);
-    // A sweep waits for the end of a drag, whose runs have one frame.
-    const dragging = () => /** @type {Json | undefined} */ (session.run?.start?.request)?.max_frames === 1;
-    session.on("run", () => (dragging() ? this.#name() : this.update()));
+    // A sweep waits for the end of a drag.
+    session.on("run", () => (session.run?.draft ? this.#name() : this.update()));
     session.on("progress", () => session.run?.end && !session.pending && this.#name());
   }
 

@@ -22,7 +22,7 @@ export function placeOf(session) {
 /**
  * @param {Session} session
  * @param {import("./link.js").Place} place
- * @param {import("./session.js").How} [how]
+ * @param {import("./loader.js").How} [how]
  */
 export function goTo(session, { request, time, extras: { phase, ...extras } }, how = {}) {
   session.extras = extras;

@@ -67,6 +67,8 @@ export class Run {
   /** Counts arrivals, so that views know when to fit their axes again. */
   version = 0;
   loading = false;
+  /** Whether it was fetched during a drag, with few frames. */
+  draft = false;
   /** How long the latest segment took, in milliseconds. */
   took = 0;
   #aborter = new AbortController();

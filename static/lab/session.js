@@ -1,24 +1,11 @@
-// The experiment on the page: its request, and fetching the run for it. Views and panels act through this.
+// The experiment on the page: its request, and the ways to change it. Views and panels act through this.
 
 import { post, Problem, wasAborted } from "./api.js";
+import { Loader } from "./loader.js";
 import { Player, WHOLE_STEP } from "./player.js";
-import { Run } from "./run.js";
 
-/** While a control is dragged, an answer gets this long to arrive before a newer request replaces it. */
-const PATIENCE = 300;
-/** After a run that took longer than this, a drag shows the next on its way, in so many frames. */
-const [SLOW, GLIMPSES] = [250, 12];
-/** Frames for each segment on the way to a late step. */
-const CATCHING_UP = 10;
-
-/**
- * @typedef {object} How
- * @property {boolean} [live] a drag is under way: fetch one picture, and leave the link alone
- * @property {"play" | "start" | "stay"} [then] play the new run, pause at its start, or stay at the shown step
- * @property {number} [time] pause here
- * @property {number} [from] the run is the present one up to this step
- * @property {boolean} [restored] it comes from the address bar, so it is no new entry in the history
- */
+/** @typedef {import("./loader.js").How} How */
+/** @typedef {import("./run.js").Run} Run */
 
 /** Fires `request` when the request changes, `run` when another run is shown, `progress`, `problem` and `commit`. */
 export class Session extends EventTarget {
@@ -26,21 +13,15 @@ export class Session extends EventTarget {
   request = { params: {} };
   /** @type {Json} what the link holds beside the request */
   extras = {};
-  /** @type {Run | undefined} the run being fetched, until it is shown */
-  pending;
   /** @type {Problem | undefined} */
   problem;
   /** Whether changed settings apply from the shown step on. */
   continuing = false;
-  /** @type {(() => void) | undefined} */
-  #queued;
-  #liveSince = 0;
-  #wasPlaying = false;
-  #slow = false;
   /** @type {RunRequest | undefined} the request as it was, while a control is dragged in endless training */
   #beforeDrag;
   /** @type {{run: Run, step: number, result: Promise<Json>} | undefined} */
   #asked;
+  #loader;
 
   /** @param {Lab} lab */
   constructor(lab) {
@@ -54,12 +35,17 @@ export class Session extends EventTarget {
       this.fire("problem");
       this.player.dispatchEvent(new Event("rest"));
     });
-    this.player.addEventListener("hungry", () => this.extend());
+    this.#loader = new Loader(this);
   }
 
   /** @returns {Run | undefined} */
   get run() {
     return this.player.runs[0];
+  }
+
+  /** The run being fetched, until it is shown. */
+  get pending() {
+    return this.#loader.pending;
   }
 
   /** The request for all that is on the timeline. Endless training is asked for as one segment, up to the shown step. */
@@ -183,105 +169,7 @@ export class Session extends EventTarget {
     this.request = request;
     this.#beforeDrag = undefined;
     this.fire("request");
-    this.#wasPlaying ||= this.player.playing;
-    if (this.player.playing) {
-      this.player.playing = false;
-      if (how.live && how.from === undefined) this.player.time = this.lab.endless ? 0 : Infinity;
-    }
-    this.#queued = () => this.#fetch(request, how);
-    const patience = how.live && this.#liveSince ? this.#liveSince + PATIENCE - performance.now() : 0;
-    if (patience > 0)
-      setTimeout(() => this.#liveSince + PATIENCE <= performance.now() + 1 && this.#dequeue(), patience);
-    else this.#dequeue();
-  }
-
-  #dequeue() {
-    const queued = this.#queued;
-    this.#queued = undefined;
-    queued?.();
-  }
-
-  /**
-   * Where the player goes in a new run.
-   * @param {How} how
-   */
-  #destination({ live, then, time, from }) {
-    const { player } = this;
-    if (time !== undefined) return { time, play: false };
-    if (from !== undefined) return { time: from + WHOLE_STEP, play: !live && (this.#wasPlaying || !this.lab.endless) };
-    if (then === "start") return { time: 0, play: false };
-    if (then === "play" || (this.#wasPlaying && !then))
-      return live ? { time: this.lab.endless ? 0 : Infinity, play: false } : { time: 0, play: true };
-    if (this.lab.endless && !then) return { time: 0, play: false };
-    return { time: player.atEnd && !this.lab.endless ? Infinity : player.time, play: !live && this.#wasPlaying };
-  }
-
-  /**
-   * @param {RunRequest} request
-   * @param {How} how
-   */
-  async #fetch(request, how) {
-    const { live, from } = how;
-    const { time, play } = this.#destination(how);
-    const step = Math.floor(time);
-    const run = from !== undefined && this.run ? this.run.branch(request, from) : new Run(this.lab.id, request);
-    /** @type {Json} */
-    const extra = from === undefined ? {} : { ...this.run?.wayTo(from), from_step: from };
-    if (extra.params) extra.params = { ...request.params, iterations: extra.params.iterations };
-    if (time > 0 && time < Infinity) extra.keep = [step];
-    const glimpsing = live && this.#slow && time === Infinity;
-    if (live) Object.assign(extra, { max_frames: glimpsing ? GLIMPSES : 1 }, time === 0 && { until_step: 0 });
-    this.pending?.abort();
-    this.run?.abort();
-    this.pending = run;
-    this.#liveSince = live ? performance.now() : 0;
-    if (!live) this.#wasPlaying = false;
-    this.fire("progress");
-
-    const arrived = () => {
-      if (run.end || run.took > SLOW) this.#slow = run.took > SLOW;
-      const reached = run.frames.length && (glimpsing || run.lastStep >= step || (!live && run.took > PATIENCE));
-      if (this.pending === run && (reached || run.end)) this.#show(run, time, play, how);
-      this.#progress(run);
-    };
-    try {
-      await run.receive(extra, arrived);
-      // A link may point past the first segment of endless training.
-      while (this.lab.endless && !live && time < Infinity && run.lastStep < step && run.canGoOn) {
-        await run.goOn({ keep: [step], max_frames: CATCHING_UP }, arrived);
-      }
-    } catch (error) {
-      if (wasAborted(error)) return;
-      if (this.pending === run) this.pending = undefined;
-      this.fail(error);
-    }
-    this.#liveSince = 0;
-    this.#dequeue();
-  }
-
-  /**
-   * @param {Run} run
-   * @param {number} time
-   * @param {boolean} play
-   * @param {How} how
-   */
-  #show(run, time, play, { live, restored, from }) {
-    this.pending = this.problem = undefined;
-    this.player.runs[0] = run;
-    this.player.time = time;
-    this.fire("run");
-    this.fire("problem");
-    if (!live && !restored) this.fire("commit");
-    if (play && this.lab.endless && from !== undefined) this.player.play();
-    else if (play) this.player.start();
-  }
-
-  /** @param {Run} run */
-  #progress(run) {
-    if (!this.player.runs.includes(run)) return;
-    this.fire("progress");
-    this.player.refresh();
-    if (!run.loading && !this.#liveSince) this.player.settle();
+    this.#loader.load(request, how);
   }
 
   /** An exercise's figures do not hold for other data. */
@@ -291,21 +179,11 @@ export class Session extends EventTarget {
     this.fire("extras");
   }
 
-  /** Asks for the next segment of endless training. */
-  extend() {
-    if (this.pending || this.problem) return;
-    for (const run of this.player.hungry) {
-      run.goOn({}, () => this.#progress(run)).catch((error) => this.fail(error));
-    }
-  }
-
   /** Stops computing, and keeps what has arrived. */
   stop() {
-    for (const run of [this.pending, ...this.player.runs]) run?.abort();
-    this.pending = this.#queued = undefined;
+    this.#loader.stop();
     if (this.run && this.request !== this.run.request && !this.problem) this.request = this.run.request;
     this.fire("request");
-    this.#liveSince = 0;
     // A step that was still on its way is given up, or coming to rest would ask for it again.
     const { time, lastStep } = this.player;
     this.player.seek(time === Infinity ? time : Math.min(time, lastStep + WHOLE_STEP));

@@ -112,6 +112,25 @@ class LabPage:
         self.page.mouse.up()
         return self.settled()
 
+    def hold(self, slider, share):
+        """Drag a slider to this share of its length, and keep hold of it."""
+        box = self.page.get_by_label(f"{slider}, slider").bounding_box()
+        self.page.mouse.move(box["x"] + 8, box["y"] + 8)
+        self.page.mouse.down()
+        self.page.mouse.move(box["x"] + share * box["width"], box["y"] + 8, steps=6)
+        return self
+
+    def runs_seem_to_take(self, milliseconds):
+        """From now on, however fast the machine is."""
+        self.page.evaluate(
+            """(took) => { const {prototype} = mlscope.session.run.constructor, {receive} = prototype;
+                prototype.receive = function (extra, arrived) {
+                    return receive.call(this, extra, () => { this.took = took; arrived(); });
+                } }""",
+            milliseconds,
+        )
+        return self
+
     def picture(self, view):
         return self.page.locator(f"[data-view='{view}'] canvas").first.evaluate("canvas => canvas.toDataURL()")
 

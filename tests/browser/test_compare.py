@@ -50,3 +50,11 @@ def test_the_seed_can_be_swept_and_the_sweep_follows_the_settings(lab):
     loaded(lab.open("kmeans", 'd.name=blobs&p.restarts=1&sweep={"param":"seed","values":[1,2]}&step=0'), 3).set("k", 4)
     lab.until("player.runs.every(run => run.end?.result.centroids.length === 4)")
     expect(lab.page.locator(".banner b")).to_have_text(["Now: seed 0", "seed 1", "seed 2"])
+
+
+def test_a_sweep_waits_for_the_end_of_a_drag_even_when_runs_are_slow(lab):
+    lab.open(LINEAR, f'{LINK}&sweep={{"param":"seed","values":[1]}}').runs_seem_to_take(1000).set("lambda", 0.1)
+    loaded(lab, 2).to_end().hold("Regularisation", 1).settled()
+    assert lab.value("player.runs.map(run => run.request.params.lambda)") == [1000, 0.1]
+    lab.page.mouse.up()
+    lab.until("player.runs[1].request.params.lambda === 1000")

@@ -8,6 +8,21 @@ from tests.running import request_of, result_of, serving, whole
 LINEAR = "linear-regression"
 SLOW = "d.name=line&p.alpha=0.001&p.tolerance=0&p.iterations=1500"
 SLOW_REQUEST = request_of(LINEAR, data={"name": "line"}, alpha=0.001, tolerance=0, iterations=1500)
+# Of each answer, the start and two frames come at once, and the rest after release().
+HOLD_BACK = """() => {
+    const [real, gate] = [fetch, new Promise((open) => (window.release = open))];
+    window.fetch = async (...request) => {
+        const lines = (await (await real(...request)).text()).split(/(?<=\\n)/);
+        const bytes = (some) => new TextEncoder().encode(some.join(""));
+        return new Response(new ReadableStream({async start(body) {
+            request[1].signal?.addEventListener("abort", ({target}) => body.error(target.reason));
+            body.enqueue(bytes(lines.slice(0, 3)));
+            await gate;
+            body.enqueue(bytes(lines.slice(3)));
+            body.close();
+        }}));
+    };
+}"""
 
 
 def theta_at(step, **more):
@@ -58,16 +73,24 @@ def test_back_brings_back_the_experiment_before(lab):
 
 
 def test_a_dragged_slider_updates_the_picture_before_it_is_let_go(lab):
-    before = lab.open(LINEAR).to_end().picture("fit")
-    box = lab.page.get_by_label("Regularisation, slider").bounding_box()
-    lab.page.mouse.move(box["x"] + 8, box["y"] + 8)
-    lab.page.mouse.down()
-    lab.page.mouse.move(box["x"] + box["width"], box["y"] + 8, steps=6)
-    assert lab.settled().picture("fit") != before
+    before = lab.open(LINEAR).runs_seem_to_take(10).set("lambda", 0.1).to_end().picture("fit")
+    assert lab.hold("Regularisation", 1).settled().picture("fit") != before
     assert lab.value("session.run.frames.length") == 1
     lab.page.mouse.up()
     assert lab.settled().value("session.run.frames.length") > 20
     assert lab.frame["state"]["theta"] == result_of(LINEAR, lam=1000)["theta"]
+
+
+def test_after_a_slow_run_a_drag_shows_the_next_on_its_way(lab):
+    lab.open(LINEAR, f"{SLOW}&step=0").runs_seem_to_take(1000).set("lambda", 0.1).to_end()
+    lab.page.evaluate(HOLD_BACK)
+    lab.hold("Regularisation", 1).until("session.run.request === session.request && session.params.lambda === 1000")
+    lab.shows(1)
+    assert lab.value("session.run.loading")
+    lab.page.evaluate("release()")
+    assert lab.settled().shows(1500).value("session.run.frames.length") <= 12
+    lab.page.mouse.up()
+    assert lab.settled().shows(1500).value("session.run.frames.length") > 20
 
 
 def test_continue_from_this_step_keeps_the_steps_before_it(lab):
