@@ -32,6 +32,19 @@ function othersOf({ extras: { pinned, sweep }, run }) {
   return Array.isArray(pinned) ? pinned.slice(0, MOST_OTHERS).map((request) => ({ params: {}, ...request })) : [];
 }
 
+/**
+ * What to score some runs by: the lab's metric or, if nothing was held out to measure it on, the like on the training set.
+ * @param {Lab} lab
+ * @param {Run[]} runs
+ */
+function metricOf({ metric }, runs) {
+  const measured = (/** @type {string} */ name) => runs.some(({ end }) => typeof end?.result?.[name] === "number");
+  return [metric, metric.replace(/^(test|validation)_/, ""), "cost"].find(measured);
+}
+
+/** @param {string} metric */
+const inWords = (metric) => metric.replaceAll("_", " ").replace("rmse", "RMSE").replace("f1", "F₁");
+
 /** One of the other runs, with its pane. */
 class Tile {
   /**
@@ -133,12 +146,11 @@ export class Comparison {
   }
 
   /** @param {Run} run */
-  #ending({ end }) {
-    const { metric } = this.session.lab;
+  #ending(run) {
+    const [{ end }, metric] = [run, metricOf(this.session.lab, [run])];
     if (!end) return "…";
-    return end.reason === "diverged"
-      ? `diverged at step ${format(end.step)}`
-      : `final ${metric.replaceAll("_", " ")} ${format(end.result?.[metric])}`;
+    if (end.reason === "diverged") return `diverged at step ${format(end.step)}`;
+    return metric ? `final ${inWords(metric)} ${format(end.result?.[metric])}` : `ended at step ${format(end.step)}`;
   }
 
   /** @param {number} index */
@@ -154,12 +166,13 @@ export class Comparison {
   }
 
   #plotMetric() {
-    const { lab, extras } = this.session;
+    const { lab, extras, player } = this.session;
     if (!extras.sweep || !this.tiles.length) return this.metric.offer([]);
     const { param, values } = extras.sweep;
+    const metric = metricOf(lab, player.runs) ?? lab.metric;
     const scored = this.tiles.map(({ run: { end } }, i) => ({
       x: values[i],
-      y: end?.reason === "diverged" ? null : end?.result?.[lab.metric],
+      y: end?.reason === "diverged" ? null : end?.result?.[metric],
       group: i + 1,
     }));
     const sorted = scored.filter(({ y }) => typeof y === "number").sort((a, b) => a.x - b.x);
@@ -169,14 +182,14 @@ export class Comparison {
     const flat = y.length > 0 && Math.max(...y) - Math.min(...y) < 1e-4 * Math.abs(y[0]);
     this.metric.showAlone({
       id: "sweep",
-      title: `Final ${lab.metric.replaceAll("_", " ")}`,
+      title: `Final ${inWords(metric)}`,
       note:
         sorted.length < scored.length && this.tiles.every(({ run }) => !run.loading)
-          ? "Runs that diverged or were refused are left out."
+          ? "Runs that diverged, were refused or have no score are left out."
           : "",
       x: { title: schema.title, log: Boolean(schema["x-control"]?.log) && x.every((value) => value > 0) },
       y: {
-        title: lab.metric.replaceAll("_", " "),
+        title: inWords(metric),
         log: "auto",
         range: flat ? [y[0] - 0.05 * Math.abs(y[0]), y[0] + 0.05 * Math.abs(y[0])] : undefined,
       },

@@ -26,9 +26,11 @@ function literal(value) {
  * @param {string} url
  * @param {object} request
  */
-export const asPython = (url, request) => `import httpx
+export const asPython = (url, request) => `import json
+from urllib.request import Request, urlopen
 
+url = ${literal(url)}
 request = ${literal(request)}
-answer = httpx.post(${literal(url)}, json=request, timeout=90)
-print(answer.raise_for_status().json()["result"])
+with urlopen(Request(url, json.dumps(request).encode(), {"Content-Type": "application/json"})) as answer:
+    print(json.load(answer)["result"])
 `;

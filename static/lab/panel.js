@@ -2,20 +2,22 @@
 
 import { byId, fill, h, say, tabs } from "./dom.js";
 import { format } from "./format.js";
+import { typeable } from "./predict.js";
 
 /** Numbers that change faster than this, in milliseconds, cannot be read. */
 const READABLE = 90;
+/** @type {[string, string][]} */
+const PAGES = [
+  ["maths", "Maths"],
+  ["code", "Code"],
+  ["predict", "Predict"],
+];
 const OPERATORS = ["+", "−", "·", "⋅", "×"];
 
 /** @param {import("./session.js").Session} session */
 export function connectPanel(session) {
   const { player } = session;
-  /** @type {[string, string][]} */
-  const pages = [
-    ["maths", "Maths"],
-    ["code", "Code"],
-  ];
-  if (session.lab.actions.includes("predict")) pages.push(["predict", "Predict"]);
+  let predicts = false;
   let page = "maths";
   /** @type {Frame | undefined} */
   let shown;
@@ -23,9 +25,10 @@ export function connectPanel(session) {
 
   /** @param {string} chosen */
   function turnTo(chosen) {
-    page = chosen;
+    const pages = PAGES.filter(([id]) => predicts || id !== "predict");
+    page = pages.some(([id]) => id === chosen) ? chosen : "maths";
     fill(byId("panel-tabs"), ...tabs(pages, page, turnTo));
-    for (const [id] of pages) byId(id).hidden = id !== page;
+    for (const [id] of PAGES) byId(id).hidden = id !== page;
     byId("bench").classList.toggle("wide-panel", page === "code");
     shown = undefined;
     player.refresh();
@@ -34,6 +37,7 @@ export function connectPanel(session) {
 
   const built = { maths: "", code: "" };
   session.on("run", () => {
+    if (predicts !== (predicts = session.lab.actions.includes("predict") && typeable(session.run))) turnTo(page);
     const { maths = [], code = [] } = session.run?.start ?? {};
     if (built.maths !== (built.maths = JSON.stringify(maths))) fill(byId("maths"), ...maths.map(formula));
     if (built.code !== (built.code = JSON.stringify(code))) fill(byId("code"), ...code.map(listing));

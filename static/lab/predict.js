@@ -6,6 +6,15 @@ import { format, parseNumber } from "./format.js";
 const MOST_FIELDS = 60;
 
 /**
+ * Whether an example of the run's data has few enough values to type.
+ * @param {import("./run.js").Run | undefined} run
+ */
+export function typeable(run) {
+  const count = run?.start?.data?.features?.length ?? 0;
+  return count > 0 && count <= MOST_FIELDS;
+}
+
+/**
  * The model's answer for the first example asked about.
  * @param {Frame | undefined} frame
  */
@@ -35,7 +44,7 @@ export function connectPredict(session) {
 
   session.on("run", () => {
     /** @type {{name: string, levels: string[] | null}[]} */
-    const features = session.run?.start?.data?.features ?? [];
+    const features = (typeable(session.run) && session.run?.start?.data?.features) || [];
     if (built !== (built = JSON.stringify(features))) {
       fields = features.map(({ levels }) =>
         levels
@@ -45,12 +54,7 @@ export function connectPredict(session) {
       const rows = features.map(({ name }, i) => h("label", { class: "field" }, h("span", {}, name), fields[i]));
       const form = h("form", { onsubmit: ask }, ...rows, h("button", { class: "primary" }, "Predict"), answer);
       const hint = "Type a new example, in the data's own units. The answer follows the shown step.";
-      const typeable = features.length > 0 && features.length <= MOST_FIELDS;
-      fill(
-        byId("predict"),
-        h("p", {}, typeable ? hint : "An example here has too many values to type. The API takes them as `predict`."),
-        typeable && form,
-      );
+      fill(byId("predict"), h("p", {}, hint), form);
     }
     session.request.predict?.[0]?.forEach((value, i) => fields[i] && (fields[i].value = String(value)));
   });

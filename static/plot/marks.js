@@ -158,23 +158,25 @@ export function curveOf(layer, { run, frame }) {
 
 /** @type {Painter} */
 function curve(pen, layer, space, scene) {
-  // In a comparison colour tells the runs apart, so a plot's further curves are dashed.
   const compared = layer.color !== "faint" && scene.others ? [...scene.others, scene] : [scene];
   for (const one of compared) {
     const { x, y, done } = curveOf(layer, one);
-    const tint = compared.length > 1 ? one.tint : undefined;
+    const tint = layer.tinted ? one.tint : undefined;
+    const behind = !layer.tinted && one !== scene;
+    const opacity = layer.opacity * (behind ? 0.35 : 1);
     pen.strokeStyle = pen.fillStyle = color(tint ?? layer.color);
-    pen.setLineDash(layer.dash || (tint !== undefined && layer.color !== "model") ? DASH : []);
+    pen.setLineDash(layer.dash ? DASH : []);
     pen.lineWidth = layer.width;
     if (layer.ahead && done < y.length) {
-      pen.globalAlpha = layer.opacity * 0.25;
+      pen.globalAlpha = opacity * 0.25;
       tracePath(pen, space, x, y, Math.max(done - 1, 0), y.length);
       pen.stroke();
     }
     if (!done) continue;
-    pen.globalAlpha = layer.opacity;
+    pen.globalAlpha = opacity;
     tracePath(pen, space, x, y, 0, done);
     pen.stroke();
+    if (behind) continue;
     pen.setLineDash([]);
     const dots = { ...layer, color: tint ?? layer.color };
     if (layer.dots) points(pen, { ...dots, x: x.slice(0, Math.min(done, 120)), y, size: 2.2 }, space);

@@ -32,8 +32,6 @@ export function create(element, session, toolbar) {
   let space;
   /** @type {Map<string, HTMLCanvasElement | undefined>} by address; undefined while it is being decoded */
   const photos = new Map();
-  /** @type {HTMLCanvasElement | undefined} the last one drawn, which stays until the next is ready */
-  let photo;
   const redraw = () => scene && draw(scene);
   const probe = probing(sheet, session, toolbar, () => space);
   sheet.onresize = redraw;
@@ -44,10 +42,12 @@ export function create(element, session, toolbar) {
     const { size, layers, close_up: closeUp } = spec.options;
     const { url = spec.options.url, tags = [], region } = shown.frame?.picture[spec.id] ?? {};
     if (url && !photos.has(url)) decode(url);
-    photo = photos.get(url) ?? photo;
+    const photo = photos.get(url);
     const [above, below] = layout(sheet, size, Boolean(closeUp));
     const current = (/** @type {Layer[]} */ declared) => declared.map((layer) => atFrame(layer, shown));
     space = makeSpace(above, { range: [0, size[0]] }, { range: [size[1], 0] });
+    // The last picture stays until this photo is ready, so that no boxes are drawn on the wrong one.
+    if (url && !photo) return;
     sheet.paint((pen) => {
       if (photo) pen.drawImage(photo, above.left, above.top, above.width, above.height);
       paint(pen, current(layers), space, shown);

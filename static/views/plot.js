@@ -33,6 +33,8 @@ export function create(element, session, toolbar) {
   let layers = [];
   /** @type {Span[] | undefined} */
   let zoom;
+  /** What the legend was last made for. */
+  let listed = "";
   let fitted = { key: "", extents: /** @type {Extent[]} */ ([]) };
 
   const redraw = () => scene && draw(scene);
@@ -77,12 +79,16 @@ export function create(element, session, toolbar) {
   /** @param {Scene} shown */
   function draw(shown) {
     scene = shown;
+    const look = shown.others ? comparedLook(spec.layers) : () => ({});
+    if (listed !== (listed = shown.others ? "compared" : "alone")) {
+      legend.show(spec.layers.map((/** @type {Layer} */ declared) => ({ ...declared, ...look(declared) })));
+    }
     const view = atFrame(spec, shown);
     const [across, up] = extents(view, shown);
     space = makeSpace(boxOf(view, sheet.width, sheet.height), across, up, view.equal && !zoom);
     layers = spec.layers.map((/** @type {Layer} */ declared) => {
       const layer = atFrame(declared, shown);
-      return Object.assign(layer, { hidden: legend.hides(layer) });
+      return Object.assign(layer, look(declared), { hidden: legend.hides(layer) });
     });
     sheet.paint((pen) => {
       paint(pen, layers, space, shown);
@@ -96,10 +102,9 @@ export function create(element, session, toolbar) {
     update(next) {
       if (spec && JSON.stringify([spec.x, spec.y]) !== JSON.stringify([next.x, next.y])) zoom = undefined;
       spec = next;
-      fitted.key = "";
+      fitted.key = listed = "";
       scene = undefined;
       sheet.describe(`${spec.title}: ${spec.y.title} against ${spec.x.title}. The caption describes the shown step.`);
-      legend.show(spec.layers);
       tools.update(spec);
     },
     draw,
@@ -109,6 +114,22 @@ export function create(element, session, toolbar) {
       sheet.destroy();
     },
   };
+}
+
+/**
+ * In a comparison colour tells the runs apart, and a dash tells a plot's second curve from its first.
+ * More curves than that keep their own colours, and the other runs' are drawn pale.
+ * @param {Layer[]} layers
+ * @returns {(layer: Layer) => Json}
+ */
+function comparedLook(layers) {
+  const curves = layers.filter(({ kind, color }) => kind === "curve" && color !== "faint");
+  const colors = [...new Set(curves.map((curve) => curve.color))];
+  const solid = colors.includes("model") ? "model" : colors[0];
+  return (layer) =>
+    colors.length <= 2 && curves.includes(layer)
+      ? { tinted: true, color: "muted", dash: layer.dash || layer.color !== solid }
+      : {};
 }
 
 /**

@@ -58,3 +58,10 @@ def test_a_sweep_waits_for_the_end_of_a_drag_even_when_runs_are_slow(lab):
     assert lab.value("player.runs.map(run => run.request.params.lambda)") == [1000, 0.1]
     lab.page.mouse.up()
     lab.until("player.runs[1].request.params.lambda === 1000")
+
+
+def test_with_nothing_held_out_runs_are_scored_on_the_training_set(lab):
+    loaded(lab.open("recommender", 'p.test_share=0&sweep={"param":"seed","values":[1]}&step=0'), 2)
+    assert lab.result["test_rmse"] is None
+    expect(lab.page.locator(".banner small").first).to_have_text(f"final RMSE {lab.result['rmse']:#.4g}")
+    expect(lab.page.locator("[data-view=sweep] h2")).to_have_text("Final RMSE")
