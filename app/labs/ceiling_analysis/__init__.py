@@ -43,7 +43,7 @@ LAB = Lab(
         preset(
             "recognition",
             "A weak classifier",
-            "True boxes and true splits change little: all the room is in the last stage.",
+            "True boxes and true splits win back little: most of the room is in the last stage.",
             recogniser_damage=0.7,
         ),
         preset(

@@ -153,13 +153,14 @@ class Ceiling(Experiment[None, CeilingParams, Tally]):
         if earlier:
             figures |= {"before": earlier[-1], "gain": round(accuracy - earlier[-1], 10)}
         if state.wrong is None:
-            text = f"With {self.names[perfect - 1]} perfect too" if perfect else "As it is"
+            text = f"With “{self.names[perfect - 1]}” perfect too" if perfect else "As it is"
             return Shown(numbers, f"{text}, the whole system is {percent(accuracy)} right.", picture, figures)
         total = sum(state.characters)
         numbers |= {"scene": state.scene, "mistakes": int(state.wrong[perfect].sum()), "characters": total}
         picture |= pictures.scene_picture(self.url(state.scene), self.scene(state.scene), state.lines)
-        here = counted(state.wrong[perfect, state.scene], "mistake")
-        was = f" (it had {state.wrong[perfect - 1, state.scene]})" if perfect else ""
+        now, before = state.wrong[[perfect, max(perfect - 1, 0)], state.scene]
+        here = counted(now, "mistake") if now else "no mistakes"
+        was = f", {'down' if now < before else 'up'} from {before}" if now != before else ""
         text = f"{HELP[perfect]}, scene {state.scene + 1} has {here}{was}. The system stands at {percent(accuracy)}."
         return Shown(numbers, text, picture, figures)
 

@@ -33,7 +33,7 @@ LAB = Lab(
             "Characters from fonts",
             "Fonts on photos make new examples from nothing, and beat distorting the few that there are.",
             "characters",
-            arms=["fonts", "distortion"],
+            arms=["distortion", "fonts"],
             real=108,
             rotation=8,
             warp=0.3,

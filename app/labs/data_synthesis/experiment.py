@@ -19,7 +19,7 @@ from app.errors import Refusal
 from app.labs.data_synthesis import pictures
 from app.labs.data_synthesis.examples import Examples, Workshop, inputs
 from app.labs.data_synthesis.params import ARMS, Arm, SynthesisParams
-from app.labs.data_synthesis.result import PictureModel, Score, SynthesisResult, advice
+from app.labs.data_synthesis.result import PictureModel, Score, SynthesisResult, advice, points
 from app.labs.kit.drawing import sample
 from app.labs.kit.networks import listed_weights
 from app.labs.kit.words import counted, percent
@@ -162,9 +162,7 @@ class Synthesis(Experiment[Dataset, SynthesisParams, Trials]):
         right = f"{percent(score.test_accuracy)} of the held-out ones are right"
         text = f"Trained on {counted(self.m, 'example')} alone, {right}."
         if arm:
-            text = f"With {self.m:,} examples and {added:,} {ADDED[arm]}, {right}: {100 * gain:+.1f} points.".replace(
-                ": -", ": −"
-            )
+            text = f"With {self.m:,} examples and {added:,} {ADDED[arm]}, {right}: {points(gain)} points."
         return Shown({"arm": arm, **score.model_dump()}, text, picture, figures, tracks)
 
     def _latest(self, arm: Arm, state: Trials) -> Trial:

@@ -34,9 +34,7 @@ def views(arms: Sequence[Arm], sizes: Sequence[int]) -> list[View]:
         return Plot(id=series, title=title, slot="top", x=across, y=Axis("accuracy"), layers=curves)
 
     return [
-        Gallery(
-            id="gallery", title="Training set", columns=ACROSS, note="A sample. The data's own examples are outlined."
-        ),
+        Gallery(id="gallery", title="Training set", columns=ACROSS, note="A sample. Real examples are outlined."),
         Custom(id="sound", title="Sound", module="sounds", note="Synthetic sounds. No model is trained on them here."),
         plot("test_accuracy", "Held out"),
         plot("accuracy", "On its training set"),

@@ -6,7 +6,7 @@ from math import sqrt
 from algorithms.arrays import Matrix
 from app.engine.messages import Note
 from app.labs.data_synthesis.examples import Layout, inputs
-from app.labs.data_synthesis.params import Arm, ModelName, SynthesisParams
+from app.labs.data_synthesis.params import ARMS, Arm, ModelName, SynthesisParams
 from app.labs.kit.networks import NetworkModel
 from app.labs.kit.words import percent
 from app.schema import Shape
@@ -48,6 +48,10 @@ class PictureModel(NetworkModel):
         return inputs(self.layout.images(X), self.kind)
 
 
+def points(gain: float) -> str:
+    return f"{100 * gain:+.1f}".replace("-", "−")
+
+
 def advice(result: SynthesisResult, params: SynthesisParams) -> Iterator[Note]:
     baseline, usual = result.baseline, SynthesisParams()
     chance = 2 * sqrt(baseline.test_accuracy * (1 - baseline.test_accuracy) / result.tested)
@@ -72,4 +76,6 @@ def advice(result: SynthesisResult, params: SynthesisParams) -> Iterator[Note]:
         )
     if baseline.examples < params.real or ("real" in params.arms and "real" not in result.gains):
         yield Note(text=f"The data has only {baseline.examples:,} rows to train on, and all are used from the start.")
-    yield Note(text=f"On {result.tested:,} held-out examples, a gap of under {100 * chance:.1f} points may be chance.")
+    gained = ", ".join(f"{ARMS[arm].lower()} {points(gain)}" for arm, gain in result.gains.items())
+    verdict = f"Points gained: {gained}. " if len(result.gains) > 1 else ""
+    yield Note(text=f"{verdict}On {result.tested:,} held-out examples, under {100 * chance:.1f} points may be chance.")
