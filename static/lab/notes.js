@@ -8,9 +8,14 @@ import { format } from "./format.js";
 /** @param {Session} session */
 export function connectNotes(session) {
   let shown = /** @type {unknown} */ (null);
+  /** @type {Session["run"]} the run that the notes are about */
+  let subject;
   session.on("progress", () => {
     const { run } = session;
-    if (!run || run.loading || session.pending || shown === (shown = run.end ?? run)) return;
+    const whole = run && !run.loading && !session.pending;
+    if (whole) subject = run;
+    byId("notes").classList.toggle("stale", run !== subject);
+    if (!whole || shown === (shown = run.end ?? run)) return;
     const stopped = { text: `Stopped at step ${format(run.lastStep)}.`, level: "info" };
     fill(byId("notes"), ...(run.end?.notes ?? [stopped]).map((note) => noteElement(session, note)));
   });

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driving import PHONE
 from tests.running import whole
 
 LAB = "neural-network"
@@ -159,3 +160,5 @@ def test_backpropagation_is_stepped_through_and_follows_a_chosen_weight(lab):
     expect(page.locator(".matrices figcaption").first).to_have_text("gradient⁽¹⁾ 3×3")
     lab.set("bug", "no_slope")
     expect(page.locator("[data-view='check'] tr:has(.lit)")).to_have_count(9)
+    page.set_viewport_size(PHONE)
+    expect(page.locator(".matrices figcaption").first).to_be_visible()

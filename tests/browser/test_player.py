@@ -87,7 +87,9 @@ def test_after_a_slow_run_a_drag_shows_the_next_on_its_way(lab):
     lab.hold("Regularisation", 1).until("session.run.request === session.request && session.params.lambda === 1000")
     lab.shows(1)
     assert lab.value("session.run.loading")
+    expect(lab.page.locator("#notes .note").first).to_be_hidden()
     lab.page.evaluate("release()")
+    expect(lab.page.locator("#notes .note").first).to_be_visible()
     assert lab.settled().shows(1500).value("session.run.frames.length") <= 12
     lab.page.mouse.up()
     assert lab.settled().shows(1500).value("session.run.frames.length") > 20
