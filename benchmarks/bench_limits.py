@@ -1,109 +1,147 @@
-"""Every lab on large tables and at the top of its parameters, each run in a process of its own"""
+"""Every lab on the largest data, with random settings near their tops, each run in a process of its own
 
-import io
+LABS="svm pca" tries only those, FUZZ=100 that many requests in each, and SHOW=1 lists the costly ones.
+"""
+
+import json
 import multiprocessing
 import os
+import random
 import resource
 import tempfile
 from contextlib import closing
 from pathlib import Path
 from time import process_time
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import ValidationError
 
 from app.datasets import store
+from app.engine import heap
+from app.engine.run import Run
 from app.errors import Refusal
+from app.exports.formats import FORMATS
 from app.labs import all_labs
+from app.main import warm_up
 from app.settings import settings
-from tests.running import prepared
+from benchmarks.extremes import LARGEST, table
+from tests.generating import value_for
 
-LIMIT = 1.5
+LIMIT = float(os.environ.get("LIMIT", 1))
 """Seconds that a run is allowed here. What matters is how far past that it goes."""
 CAP = 4 * 10**9
 LABS = [lab for id, lab in all_labs().items() if id in (os.environ.get("LABS") or " ".join(all_labs())).split()]
+ROUTES = {"run": Run.stream, "result": Run.whole} | {name: format.write for name, format in FORMATS.items()}
 
 
-def stored(m, n):
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(m, n)).astype(np.float32)
-    np.savez(file := io.BytesIO(), X=X, y=(X[:, 0] * X[:, 1] + X[:, 0] + rng.normal(size=m) > 0).astype(np.uint8))
+class Cost(NamedTuple):
+    stretch: float
+    """The longest that it computed without a pause, in seconds."""
+    seconds: float
+    added: float
+    """Megabytes."""
+    peak: float
+    """Megabytes of the whole process."""
+    estimate: float
+    refused: bool
+
+
+def stored(make, arguments):
+    name, content = make(*arguments)
     with closing(store.Draft(0)) as draft:
-        draft.write(file.getvalue())
-        draft.publish("table.npz")
+        draft.write(content)
+        draft.publish(name)
     return {"id": draft.id}
 
 
-def largest_params(lab):
-    tops = {}
-    for name, schema in lab.params.model_json_schema()["properties"].items():
-        forms = schema.get("anyOf", [schema])
-        if forms[0].get("type") == "integer" and "maximum" in forms[0] and not schema["x-control"].get("hidden"):
-            tops[name] = forms[0]["maximum"]
-    return tops
+def megabytes(field, process="self"):
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.partition(field)[2].split()[1]) * 1024 / 1e6
 
 
-def in_child(lab, request, seconds):
-    """The longest stretch of computing without a pause, all of it, and the peak memory; or None if refused."""
+def cost_of(id, request, route="run", seconds=LIMIT, idle=0):
     resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
-    settings().max_seconds = seconds
-    before, began, longest, last = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, process_time(), 0, b""
+    settings().max_seconds, lab, reserved = seconds, all_labs()[id], [0]
+    before, began, stretch, last, refused = megabytes("VmRSS"), process_time(), 0, b"", False
+    paused = began
     try:
-        paused = began
         with np.errstate(all="ignore"):
-            for item in prepared(lab, request).stream():
-                longest, paused, last = max(longest, process_time() - paused), process_time(), item or last
+            run = Run(lab, lab.request.model_validate_json(json.dumps(request)), reserved.append)
+            stretch, paused = process_time() - paused, process_time()
+            for item in ROUTES[route](run):
+                stretch, paused, last = max(stretch, process_time() - paused), process_time(), item or last
     except (Refusal, ValidationError):
-        return None
-    assert b'"reason":"error"' not in last[:60], (lab, request)
-    return longest, process_time() - began, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1000
+        stretch, refused = max(stretch, process_time() - paused), True
+    assert b"failed inside mlscope" not in last, (id, route, request)
+    added = megabytes("VmHWM") - before
+    return Cost(stretch, process_time() - began, added, idle + added, sum(reserved) / 1e6, refused)
 
 
 def apart(function, *arguments):
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        return pool.apply_async(function, arguments).get(120)
+        return pool.apply_async(function, arguments).get(300)
 
 
-def worst(what, cases):
-    ran = {name: found for name, (lab, request) in cases.items() if (found := apart(in_child, lab, request, LIMIT))}
-    slowest, fattest = (max(ran, key=lambda name: ran[name][column]) for column in (0, 2))
-    refused = f"{len(cases) - len(ran)} of {len(cases)} refused"
-    measured = f"{refused}; {ran[slowest][0]:.1f} s ({slowest}); {ran[fattest][2]:.0f} MB ({fattest})"
-    return f"{what}: refusals; longest stretch without a pause; most memory added", measured, "a few seconds; 1,000 MB"
+def extreme_request(lab, uploads, rng):
+    request = rng.choice([{}, *(preset.request for preset in lab.presets)])
+    properties = lab.params.model_json_schema()["properties"]
+    own = {"name": rng.choice(lab.data.offers).name} if lab.data.offers else None
+    data = rng.choice([*uploads, request.get("data"), own and own | {"size": rng.choice([2_000, 100_000, 10**6])}])
+    for _ in range(20):
+        names = rng.sample(list(properties), min(len(properties), rng.choice([0, 2, 4, 8])))
+        params = request.get("params", {}) | {name: value_for(properties[name], rng, 0.7) for name in names}
+        params = {
+            name: value for name, value in params.items() if not properties[name]["x-control"].get("follows_data")
+        }
+        try:
+            lab.params.model_validate(params)
+        except ValidationError:
+            continue
+        break
+    frames = rng.choice([{}, {"max_frames": 2000, "resolution": 256}])
+    return {"data": data, "params": params, **frames}
+
+
+def extreme_costs(lab, uploads, idle):
+    rng = random.Random(lab.id + os.environ.get("SEED", ""))
+    for _ in range(int(os.environ.get("FUZZ", 12))):
+        request, route = extreme_request(lab, list(uploads.values()), rng), rng.choice(["run"] * 5 + list(ROUTES))
+        cost = apart(cost_of, lab.id, request, route, LIMIT, idle)
+        if os.environ.get("SHOW") and (cost.stretch > 2 or cost.peak > 900 or cost.added > (cost.estimate or 99) + 300):
+            data = next((name for name, upload in uploads.items() if upload == request["data"]), request["data"])
+            print(lab.id, route, np.round(cost, 1).tolist(), json.dumps(request | {"data": data})[:600], flush=True)
+        yield lab.id, cost
+
+
+def worst(costs, field, unit):
+    id, cost = max(costs, key=lambda named: getattr(named[1], field))
+    return f"{getattr(cost, field):{unit}} ({id})"
 
 
 def figures():
-    import scipy.optimize  # noqa: F401  As in a warmed worker.
-
+    heap.tune()
+    warm_up()
     with tempfile.TemporaryDirectory() as folder:
         settings().data_dir = Path(folder)
-        tables = [lab for lab in LABS if lab.data.kind == "table"]
-        yield worst(
-            "Every whole-number parameter at its top",
-            {lab.id: (lab.id, {"params": largest_params(lab)}) for lab in LABS},
-        )
-        tops = {
-            f"{lab.id}, {name}": (lab.id, {"params": {name: top}})
-            for lab in LABS
-            for name, top in largest_params(lab).items()
-        }
-        yield worst(
-            "Each alone at its top", {name: case for name, case in tops.items() if not name.endswith("iterations")}
-        )
-        for m, n in [(1_000_000, 2), (1_000_000, 19), (20_000, 999)]:
-            data = apart(stored, m, n)
-            yield worst(f"Defaults on {m:,} × {n}", {lab.id: (lab.id, {"data": data}) for lab in tables})
+        kinds = {lab.data.kind for lab in LABS}
+        uploads = {kind: {str(file[1]): apart(stored, *file) for file in LARGEST[kind]} for kind in kinds}
+        idle = megabytes("VmRSS")
+        costs = [found for lab in LABS for found in extreme_costs(lab, uploads[lab.data.kind], idle)]
+        yield "Requests tried; refused", f"{len(costs):,}; {sum(cost.refused for _, cost in costs):,}", ""
+        yield "Longest stretch without a pause, in seconds", worst(costs, "stretch", ".1f"), "a few"
+        yield "Most memory of the worker, in MB", worst(costs, "peak", ".0f"), "1,000"
 
-        small, large = (apart(stored, m, 5) for m in (100_000, 1_000_000))
+        small, large = (apart(stored, table, (m, 5, 2)) for m in (100_000, 1_000_000))
         growth = {}
-        for lab in tables:
-            runs = [apart(in_child, lab.id, {"data": data, "until_step": 5}, 30) for data in (small, large)]
-            if all(runs):
-                growth[lab.id] = runs[1][1] / runs[0][1], runs[1][2] / runs[0][2]
-        steepest = [max(growth, key=lambda id: growth[id][column]) for column in (0, 1)]
-        measured = "; ".join(f"{growth[id][column]:.1f}× ({id})" for column, id in enumerate(steepest))
-        yield (
-            f"From 100,000 to 1,000,000 rows, five steps: the most that time and memory grow in {len(growth)} labs",
-            measured,
-            "10×",
-        )
+        for lab in (lab for lab in LABS if lab.data.kind == "table"):
+            runs = [apart(cost_of, lab.id, {"data": data, "until_step": 5}, "run", 30) for data in (small, large)]
+            if not any(run.refused for run in runs):
+                growth[lab.id] = runs[1].seconds / runs[0].seconds, runs[1].added / runs[0].added
+        if growth:
+            steepest = [max(growth, key=lambda id: growth[id][column]) for column in (0, 1)]
+            measured = "; ".join(f"{growth[id][column]:.1f}× ({id})" for column, id in enumerate(steepest))
+            what = (
+                f"From 100,000 to 1,000,000 rows, five steps: the most that time and memory grow in {len(growth)} labs"
+            )
+            yield what, measured, "10×"

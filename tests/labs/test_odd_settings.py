@@ -8,24 +8,8 @@ from pydantic import ValidationError
 
 from app.errors import Refusal
 from app.labs import all_labs
+from tests.generating import value_for
 from tests.running import stream
-
-
-def value_for(schema, rng):
-    form = rng.choice([form for form in schema.get("anyOf", [schema]) if form.get("type") != "null"])
-    if "enum" in form:
-        return rng.choice(form["enum"])
-    if form.get("type") == "array":
-        items = form.get("prefixItems") or [form["items"]] * rng.randint(
-            form.get("minItems", 1), max(form.get("minItems", 1), 3)
-        )
-        return [value_for(item, rng) for item in items]
-    if form.get("type") in ("number", "integer"):
-        low, high = form.get("minimum", form.get("exclusiveMinimum", -1e9)), form.get("maximum", 1e9)
-        size = rng.choice([0, 1, 2, 3, rng.random(), 10 ** rng.uniform(-9, 9), -(10 ** rng.uniform(-3, 3)), high])
-        size = min(max(size, low), high)
-        return round(size) if form["type"] == "integer" else size
-    return rng.random() < 0.5 if form.get("type") == "boolean" else rng.choice(["", "A 1", "é<"])
 
 
 def request_for(lab, rng):
