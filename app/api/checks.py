@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from app.api.bodies import SMALL_BODY
 from app.api.labs import NamedLab
 from app.api.serving import serve_run
 from app.checks.exercises import ENTRIES, Entry, Part
@@ -43,7 +44,7 @@ async def list_exercises() -> list[Part]:
     return [entry.part for entry in ENTRIES.values()]
 
 
-@router.post("/exercises/{part}")
+@router.post("/exercises/{part}", max_body_size=SMALL_BODY)
 def set_up_exercise(entry: Annotated[Entry, Depends(find_entry)], uploaded: Uploaded) -> dict[str, Any]:
     """The request that has the handout's settings, on your own copy of its files."""
     return entry.request(uploaded.files)

@@ -12,6 +12,9 @@ from starlette.requests import ClientDisconnect
 from app.errors import Refusal
 from app.schema import Shape
 
+MOST_LISTED = 100_000
+"""Listing errors costs far more than finding them."""
+
 
 class Problem(Shape):
     loc: list[str | int]
@@ -35,7 +38,9 @@ def invalid(errors: Sequence[Any]) -> Response:
 
 class BadBody(Exception):
     def __init__(self, error: ValidationError) -> None:
-        self.errors = error.errors(include_input=False, include_url=False, include_context=False)
+        self.errors: Sequence[Any] = [{"loc": ["body"], "msg": f"{error.error_count():,} fields are unknown or wrong."}]
+        if error.error_count() <= MOST_LISTED:
+            self.errors = error.errors(include_input=False, include_url=False, include_context=False)
 
 
 def handle_errors(app: FastAPI) -> None:

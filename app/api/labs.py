@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from app.api.serving import SMALL_BODY, as_response, parse, read_body, serve_run, slot_for
+from app.api.bodies import SMALL_BODY, parse, read_body
+from app.api.serving import as_response, serve_run, slot_for
 from app.engine.description import Description, Listed, describe, listed
 from app.engine.lab import Download, Lab
 from app.engine.run import Run

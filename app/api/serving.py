@@ -4,14 +4,13 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, nullcontext
 from hashlib import blake2b
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 from fastapi import Request, Response
-from pydantic import ValidationError
 from starlette.types import Receive, Scope, Send
 
-from app.api.errors import BadBody
+from app.api.bodies import SMALL_BODY, parse, read_body
 from app.datasets import store
 from app.datasets.spec import BuiltIn, Upload
 from app.engine.cache import LARGEST, AnswerCache
@@ -19,44 +18,18 @@ from app.engine.lab import Download, Lab
 from app.engine.messages import RunRequest
 from app.engine.run import Lines, Run
 from app.engine.scheduler import Scheduler, Slot
-from app.errors import Refusal
 from app.schema import Shape
-from app.settings import MB, settings
+from app.settings import settings
 
-B = TypeVar("B", bound=Shape)
-
-SMALL_BODY = 64_000
 SMALL_SET = 20_000
 CROWDED = 3
 GRACE = 15
 """Seconds past the time limit in which a slow reader may still take its answer."""
 
 
-async def read_body(request: Request) -> bytes:
-    limit = settings().max_request_mb
-    too_large = Refusal("body", f"A request may hold {limit:g} MB (MLSCOPE_MAX_REQUEST_MB). Upload the data.", 413)
-    if int(request.headers.get("content-length", 0)) > limit * MB:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit * MB:
-            raise too_large
-    return bytes(body) or b"{}"
-
-
 def slot_for(request: Request) -> Slot:
     scheduler: Scheduler = request.app.state.scheduler
     return Slot(scheduler)
-
-
-async def parse(shape: type[B], body: bytes, slot: Slot) -> B:
-    try:
-        if len(body) <= SMALL_BODY:
-            return shape.model_validate_json(body)
-        return await slot.job(lambda: shape.model_validate_json(body), large=True)
-    except ValidationError as error:
-        raise BadBody(error) from None
 
 
 async def prepare(lab: Lab, asked: RunRequest[Any], body: bytes, slot: Slot) -> Run:

@@ -1,0 +1,60 @@
+"""A request's JSON, read and checked within the limits."""
+
+from typing import TypeVar
+
+from fastapi import Request
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from app.api.errors import BadBody
+from app.engine.scheduler import Slot
+from app.errors import Refusal
+from app.schema import Shape
+from app.settings import MB, settings
+
+B = TypeVar("B", bound=Shape)
+
+SMALL_BODY = 64_000
+SPARE_PARTS = 250_000
+"""Lists, objects and fields that a request may hold besides a list for each row."""
+VALUE_BYTES, PART_BYTES = 40, 150
+"""What Python needs to hold a number, and a list."""
+
+
+async def read_body(request: Request) -> bytes:
+    limit = settings().max_request_mb
+    too_large = Refusal("body", f"A request may hold {limit:g} MB (MLSCOPE_MAX_REQUEST_MB). Upload the data.", 413)
+    if int(request.headers.get("content-length", 0)) > limit * MB:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit * MB:
+            raise too_large
+    return bytes(body) or b"{}"
+
+
+async def parse(shape: type[B], body: bytes, slot: Slot) -> B:
+    try:
+        if len(body) <= SMALL_BODY:
+            return shape.model_validate_json(body)
+        parts = sum(map(body.count, b"[{:"))
+        if parts > (rows := settings().max_rows) + SPARE_PARTS:
+            raise Refusal("body", f"The request has more rows than the limit of {rows:,} (MLSCOPE_MAX_ROWS).")
+        needed = VALUE_BYTES * body.count(b",") + PART_BYTES * parts + 2 * len(body)
+
+        def parsed() -> B:
+            slot.reserve(needed)
+            # Given the text itself, pydantic holds it three times over, and Python's lock throughout.
+            return shape.model_validate(_values(body))
+
+        return await slot.job(parsed, large=True)
+    except ValidationError as error:
+        raise BadBody(error) from None
+
+
+def _values(body: bytes) -> object:
+    try:
+        return from_json(body)
+    except ValueError as error:
+        raise Refusal("body", f"Invalid JSON: {error}") from None
