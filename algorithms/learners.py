@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.arrays import Array, Matrix, Vector
 from algorithms.descent import Step
 from algorithms.library_solvers import minimise
-from algorithms.linear_regression import normal_equation
+from algorithms.linear_regression import normal_equation, triangles
 from algorithms.logistic_regression import log_loss, sigmoid
 from algorithms.network import Network, forward, network_cost, one_hot, random_weights, reshape
 from algorithms.newton import newton
@@ -25,7 +25,6 @@ MOST_NEWTON_STEPS = 40
 MOST_NEWTON_TERMS = 120
 """Beyond this, forming H costs more than the many cheap steps of L-BFGS."""
 SETTLED = 1e-9
-BLOCK_CELLS = 50_000
 LARGEST_ERROR = 1e150
 
 
@@ -75,12 +74,7 @@ def gather(learner: Learner, X: Matrix, y: Array, earlier: Examples | None = Non
     X0, y0, m0 = earlier or Examples(X[:0], y[:0], 0)
     if not learner.least_squares:
         return Examples(np.concatenate([X0, X]) if m0 else X, np.concatenate([y0, y]), m0 + len(y))
-    R, block = np.column_stack([X0, y0]), max(BLOCK_CELLS // X.shape[1], 2 * X.shape[1])
-    for start in range(0, len(y), block):
-        new = slice(start, start + block)
-        A = np.empty((len(R) + len(y[new]), R.shape[1]), order="F")
-        A[: len(R)], A[len(R) :, :-1], A[len(R) :, -1] = R, X[new], y[new]
-        R = np.asarray(np.linalg.qr(A, mode="r"))
+    for R in triangles(X, y, np.column_stack([X0, y0])):  # noqa: B007  The last is used.
         yield None
     return Examples(R[:, :-1], R[:, -1], m0 + len(y))
 

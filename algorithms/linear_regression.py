@@ -1,11 +1,15 @@
 """Linear regression: h(x) = θᵀx. X is m × (n + 1) with x₀ = 1; λ is one number, or one for each of θ₁ … θₙ."""
 
+from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Matrix, Objective, Vector
 from algorithms.features import penalties
+
+BLOCK_CELLS = 50_000
 
 
 def squared_error(X: Matrix, y: Vector, lam: float | Vector = 0) -> Objective:
@@ -29,6 +33,17 @@ def hessian(X: Matrix, lam: float | Vector = 0) -> Matrix:
     return (X.T @ X + np.diag(penalties(lam, X.shape[1]))) / len(X)
 
 
+def triangles(X: Matrix, y: Vector, R: Matrix) -> Iterator[Matrix]:
+    """R, then the QR factor of it and of ever more rows of [X y]. Each has their RᵀR, in at most n + 2 rows."""
+    yield R
+    block = max(BLOCK_CELLS // X.shape[1], 4 * X.shape[1])
+    for start in range(0, len(y), block):
+        new = slice(start, start + block)
+        A = np.empty((len(R) + len(y[new]), R.shape[1]), order="F")
+        A[: len(R)], A[len(R) :, :-1], A[len(R) :, -1] = R, X[new], y[new]
+        yield (R := np.asarray(np.linalg.qr(A, mode="r")))
+
+
 class Solution(NamedTuple):
     theta: Vector
     rank: int
@@ -41,8 +56,8 @@ def normal_equation(X: Matrix, y: Vector, lam: float | Vector = 0, m: int | None
     If the rows were condensed from more examples, m says how many: it sets the size of the rounding noise.
     """
     n = X.shape[1]
-    # R has the same RᵀR as [X y], in at most n + 2 rows. The penalty is n + 1 more rows that want θⱼ = 0.
-    R = np.asarray(np.linalg.qr(np.column_stack([X, y]), mode="r"))
+    [R] = deque(triangles(X, y, np.empty((0, n + 1))), maxlen=1)
+    # The penalty is n + 1 more rows that want θⱼ = 0.
     A = np.vstack([R[:, :n], np.diag(np.sqrt(penalties(lam, n)))])
     b = np.concatenate([R[:, n], np.zeros(n)])
     # Columns of equal size keep a feature's units from deciding whether it counts.

@@ -12,3 +12,12 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return f"{self.field}: {self.message}"
+
+
+class Busy(Refusal):
+    """The server could do it, but not now."""
+
+    def __init__(self, needed: float = 0) -> None:
+        super().__init__("server", "The server is busy with other runs. Try again in a moment.", 503)
+        self.needed = needed
+        """The bytes that were not free."""

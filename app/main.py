@@ -1,6 +1,5 @@
 """The application."""
 
-import gc
 import os
 import sys
 from collections.abc import AsyncIterator
@@ -14,11 +13,11 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 from threadpoolctl import threadpool_limits
 
+from app import heap
 from app.api import checks, datasets, labs, pages, reference, static
 from app.api.compression import Compression
 from app.api.errors import handle_errors
 from app.api.guard import Guard
-from app.engine import heap
 from app.engine.cache import AnswerCache
 from app.engine.scheduler import Scheduler
 from app.labs import all_labs
@@ -35,8 +34,7 @@ def warm_up() -> None:
     import_module("scipy.optimize")
     for lab in all_labs().values():
         lab.request.model_rebuild()
-    # A full collection would otherwise stop every run for 60 ms, to look at modules that are there for good.
-    gc.freeze()
+    heap.settle()
 
 
 @asynccontextmanager

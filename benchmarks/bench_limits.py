@@ -17,8 +17,8 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import ValidationError
 
+from app import heap
 from app.datasets import store
-from app.engine import heap
 from app.engine.run import Run
 from app.errors import Refusal
 from app.exports.formats import FORMATS
@@ -67,7 +67,9 @@ def cost_of(id, request, route="run", seconds=LIMIT, idle=0):
     paused = began
     try:
         with np.errstate(all="ignore"):
-            run = Run(lab, lab.request.model_validate_json(json.dumps(request)), reserved.append)
+            run = Run(
+                lab, lab.request.model_validate_json(json.dumps(request)), lambda needed, _: reserved.append(needed)
+            )
             stretch, paused = process_time() - paused, process_time()
             for item in ROUTES[route](run):
                 stretch, paused, last = max(stretch, process_time() - paused), process_time(), item or last
@@ -108,7 +110,9 @@ def extreme_costs(lab, uploads, idle):
     for _ in range(int(os.environ.get("FUZZ", 12))):
         request, route = extreme_request(lab, list(uploads.values()), rng), rng.choice(["run"] * 5 + list(ROUTES))
         cost = apart(cost_of, lab.id, request, route, LIMIT, idle)
-        if os.environ.get("SHOW") and (cost.stretch > 2 or cost.peak > 900 or cost.added > (cost.estimate or 99) + 300):
+        if os.environ.get("SHOW") and (
+            cost.stretch > 2 or cost.peak > 900 or cost.added > (cost.estimate or 300) + 130
+        ):
             data = next((name for name, upload in uploads.items() if upload == request["data"]), request["data"])
             print(lab.id, route, np.round(cost, 1).tolist(), json.dumps(request | {"data": data})[:600], flush=True)
         yield lab.id, cost

@@ -50,15 +50,23 @@ class Cache:
             for key in [key for key in self._entries if part in key]:
                 self._bytes -= self._entries.pop(key)[1]
 
+    def shrink(self, room: float, spared: int = 0) -> bool:
+        """Keep at most so many bytes, or the `spared` latest entries. Says whether any were dropped."""
+        with self._lock:
+            before = self._bytes
+            while self._bytes > room and len(self._entries) > spared:
+                self._bytes -= self._entries.popitem(last=False)[1][1]
+            return self._bytes < before
+
     def _keep(self, key: Key, value: Sized) -> None:
         size, room = value.nbytes + ENTRY_BYTES, settings().max_memory_mb * MB * self._share
-        if size > room:
+        if size > 2 * room:
             return
         with self._lock:
             self._entries[key] = value, size
             self._bytes += size
-            while self._bytes > room:
-                self._bytes -= self._entries.popitem(last=False)[1][1]
+        # A file that is somewhat too large stays until the next thing comes, as a request asks for it several times.
+        self.shrink(room, spared=1)
 
 
 cache = Cache(0.3)

@@ -5,7 +5,7 @@ from app.settings import settings
 
 MAX_COLUMNS = 50_000
 """Each column costs a name and a description whatever its length, so the limit on cells does not bound them."""
-CELLS_PER_TEXT = 5
+CELLS_PER_TEXT = 10
 """A different text takes far more memory than a number, so fewer are allowed."""
 
 
@@ -28,7 +28,14 @@ def too_many_cells(field: str) -> Refusal:
     return Refusal(field, f"The data has more cells than the limit of {settings().max_cells:,} (MLSCOPE_MAX_CELLS).")
 
 
+def too_slow(name: str) -> Refusal:
+    limit = f"{settings().max_seconds:g} s (MLSCOPE_MAX_SECONDS)"
+    return Refusal(
+        "data.id", f"Reading {name} took longer than the limit of {limit}. A CSV file is the quickest to read."
+    )
+
+
 def check_texts(field: str, texts: int) -> None:
     if texts > (limit := settings().max_cells // CELLS_PER_TEXT):
-        message = f"The data has more different texts than the limit of {limit:,} (a fifth of MLSCOPE_MAX_CELLS)."
+        message = f"The data has more different texts than the limit of {limit:,} (a tenth of MLSCOPE_MAX_CELLS)."
         raise Refusal(field, f"{message} Remove columns of names or identifiers.")

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BytesIO
+from math import prod
 from pathlib import Path
-from threading import Semaphore
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +14,7 @@ from app.datasets import store, uploads
 from app.datasets.builtin.declaration import FILES
 from app.datasets.cache import cache
 from app.datasets.dataset import read_only
+from app.datasets.memory import budget
 from app.datasets.readers.damage import refusing_damage
 from app.datasets.source import Offer, Source
 from app.datasets.spec import BuiltIn, DataSpec, Upload
@@ -27,9 +28,8 @@ PHOTOS = {"coffee": "A cup of coffee", "cat": "Chelsea the cat", "rocket": "A ro
 ORIENTATION = 0x0112
 """The Exif tag in which a camera says how it was held."""
 ROWS_AT_ONCE = 256
-
-# Decoding takes a few times the photo's size in memory, so only one is decoded at once.
-_decoding = Semaphore(1)
+DECODING_BYTES = 12
+"""For each pixel."""
 
 
 @dataclass(frozen=True)
@@ -85,17 +85,22 @@ def built_in(name: str) -> Photo:
 
 
 def uploaded(id: str) -> Photo:
-    kind, name = uploads.contents(id).kind, store.record(id, "data.id").name
-    if kind != "image":
+    contents, name = uploads.contents(id), store.record(id, "data.id").name
+    if contents.kind != "image":
         raise Refusal("data.id", f"{name} is not a picture. This lab takes a PNG, JPEG or WebP file.")
-    return cache.get((id, "photo"), lambda: decode(uploads.path(id, "data.id"), name))
+
+    def decoded() -> Photo:
+        with budget.reading(DECODING_BYTES * prod(contents.image or ())):
+            return decode(uploads.path(id, "data.id"), name)
+
+    return cache.get((id, "photo"), decoded)
 
 
 def decode(path: Path, name: str) -> Photo:
     """A PNG, JPEG or WebP file as a viewer shows it: upright, in sRGB, on white. Check its size first."""
     from PIL import Image
 
-    with _decoding, refusing_damage(name, "a PNG, JPEG or WebP picture"), path.open("rb") as file:
+    with refusing_damage(name, "a PNG, JPEG or WebP picture"), path.open("rb") as file:
         stored = Image.open(file, formats=["PNG", "JPEG", "WEBP"])
         is_film = stored.format != "MPO" and getattr(stored, "is_animated", False)
         stored.load()

@@ -8,6 +8,7 @@ from algorithms.arrays import Array, Indices, Matrix
 from app.datasets.choice import Choice
 from app.datasets.dataset import MAX_CLASSES, Dataset, Feature, Label, Rows, read_only
 from app.datasets.limits import check_size
+from app.datasets.memory import budget
 from app.datasets.table import SPLITS, Column, Split, Table
 from app.datasets.tasks import Task, needs_target, suited
 from app.datasets.wording import counted, listed, shortened
@@ -108,11 +109,13 @@ class Selection:
             return Rows(_matrix(columns, positions[split], width, fields.features), y)
 
         is_picture = [column.name for column in columns] == self.table.features
+        with budget.reading(8 * width * sum(map(len, positions))):
+            train, validation, test = rows(0), *(rows(split) if len(positions[split]) else None for split in (1, 2))
         dataset = Dataset(
             title=self.table.title,
-            train=rows(0),
-            validation=rows(1) if len(positions[1]) else None,
-            test=rows(2) if len(positions[2]) else None,
+            train=train,
+            validation=validation,
+            test=test,
             features=features,
             target=target.name if target and self.labelled[self.splits[self.kept]].any() else None,
             classes=_classes(target, self.task, fields.target),

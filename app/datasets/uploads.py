@@ -26,8 +26,8 @@ from app.errors import Refusal
 
 path = store.path
 
-# Reading takes a multiple of the file's size in memory, so only a few files are read at once.
-_reading = Semaphore(2)
+# A compressed file may take more memory than was reserved for it, so only a few files are read at once.
+_reading = Semaphore(3)
 
 
 def parse(id: str, file: Path, name: str, read: Read | None = None) -> Contents:

@@ -85,7 +85,7 @@ class Experiment(ABC, Generic[D, P, S]):
 
     @classmethod
     def memory(cls, data: D, params: P) -> float:
-        """An upper estimate of the bytes needed, asked before anything is built. It may raise `Refusal`."""
+        """An upper estimate of the bytes needed besides the data, before anything is built. It may raise `Refusal`."""
         return 6 * data.nbytes if isinstance(data, Dataset) else 0
 
     # Computing: called for every step, so keep it lean.

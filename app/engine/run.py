@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from app.datasets import memory
 from app.datasets.spec import BuiltIn, Upload
 from app.engine.encoding import declared, drawn, echoed, line
 from app.engine.experiment import Outcome
@@ -18,12 +19,15 @@ from app.engine.series import Series
 from app.engine.thinning import framed_steps
 from app.engine.walk import Moment, Walk
 from app.errors import Refusal
-from app.settings import MB, settings
+from app.settings import settings
 
 log = logging.getLogger("mlscope")
 
 Lines = Generator[bytes, None, None]
 """An empty item says only that work goes on, and lets the scheduler take its turn."""
+Reserve = Callable[[float, float], None]
+CELL_BYTES = 300
+"""For each cell of a field."""
 MOST_LIVE_ANSWERS = 20
 OVERFLOWED = "The numbers grew beyond what a computer can hold. Use smaller values, or a smaller learning rate."
 
@@ -31,7 +35,7 @@ OVERFLOWED = "The numbers grew beyond what a computer can hold. Use smaller valu
 class Run:
     """Building one does all that can refuse the request, so a stream that has begun always reaches its end."""
 
-    def __init__(self, lab: Lab, request: RunRequest[Any], reserve: Callable[[float], None] = lambda _: None) -> None:
+    def __init__(self, lab: Lab, request: RunRequest[Any], reserve: Reserve = lambda needed, cached: None) -> None:
         deadline = monotonic() + settings().max_seconds
         self.lab = lab
         self.request = request
@@ -46,7 +50,9 @@ class Run:
         data = self._loaded = lab.data.load(request.data, request.seed)
         if request.predict:
             lab.data.check_examples(data, request.predict, "predict")
-        reserve(_within_memory(lab.experiment.memory(data, request.params)))
+        held = getattr(data, "nbytes", 0)
+        memory.check(needed := held + lab.experiment.memory(data, request.params) + CELL_BYTES * request.resolution**2)
+        reserve(needed, held)
         self.experiment = lab.experiment(data, request.params, request.seed)
         self._walk = Walk(self.experiment, request, deadline)
         self._series = Series(self._walk.until - self._walk.first)
@@ -231,16 +237,6 @@ class Run:
             warnings.append(f"The run ended before the change at step {min(self._walk.changes):,}.")
         of_data = [Note(text=text) for text in getattr(self.experiment.data, "notes", ())]
         return [*(Note(text=text, level="warning") for text in warnings), *of_lab, *of_data]
-
-
-def _within_memory(needed: float) -> float:
-    if needed > (limit := settings().max_memory_mb) * MB:
-        raise Refusal(
-            "data",
-            f"This run would need about {needed / MB:,.0f} MB, and the limit is {limit:,.0f} MB "
-            "(MLSCOPE_MAX_MEMORY_MB). Use fewer rows or features, or a smaller model.",
-        )
-    return needed
 
 
 def _explained(error: Exception, lab: Lab) -> str:

@@ -14,10 +14,11 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from app.engine import heap
+from app import heap
+from app.datasets import memory
 from app.engine.run import Lines
-from app.errors import Refusal
-from app.settings import MB, settings
+from app.errors import Busy
+from app.settings import settings
 
 T = TypeVar("T")
 
@@ -33,14 +34,9 @@ YOUNG = 0.2
 """Someone is probably waiting for a run that has computed for less than this."""
 GIVING_WAY = 9
 """While there are such runs, a heavy one rests this many times as long as it works."""
-HEAVY_BYTES = 50 * MB
 TRIM_EVERY = 5.0
 """Seconds between returns of freed memory to the system. A heavy run's goes back at once."""
 MEMORY_WAIT = 2.0
-
-
-def busy() -> Refusal:
-    return Refusal("server", "The server is busy with other runs. Try again in a moment.", 503)
 
 
 def quietly(work: Callable[[], T]) -> T:
@@ -82,10 +78,9 @@ class Scheduler:
         self.turns = Turns()
         self.light, self.heavy = ThreadPoolExecutor(2, "light runs"), ThreadPoolExecutor(1, "heavy runs")
         self.small_jobs = ThreadPoolExecutor(3, "small jobs")
-        self.large_jobs = ThreadPoolExecutor(2, "large jobs")
-        self.room = threading.Condition()
+        self.large_jobs = ThreadPoolExecutor(4, "large jobs")
+        self.counting = threading.Lock()
         self.runs = 0
-        self.reserved = 0.0
         self.young_run_seen = -inf
         self.trimmed = perf_counter()
 
@@ -100,9 +95,9 @@ class Slot:
         self._lines: Lines | None = None
 
     def __enter__(self) -> Self:
-        with self._scheduler.room:
+        with self._scheduler.counting:
             if self._scheduler.runs >= settings().max_runs:
-                raise busy()
+                raise Busy
             self._scheduler.runs += 1
         return self
 
@@ -113,37 +108,41 @@ class Slot:
             self._pending.add_done_callback(self._release)
 
     def _release(self, _: object = None) -> None:
-        lines, self._lines, self._pending = self._lines, None, None
-        with self._scheduler.room:
-            self._scheduler.runs -= 1
-            self._scheduler.reserved -= self._bytes
-            self._scheduler.room.notify_all()
+        scheduler, lines, self._lines, self._pending = self._scheduler, self._lines, None, None
+        memory.budget.release(self._bytes)
+        with scheduler.counting:
+            scheduler.runs -= 1
         if lines is not None:
             lines.close()
-        if self._bytes > HEAVY_BYTES or perf_counter() > self._scheduler.trimmed + TRIM_EVERY:
-            self._scheduler.trimmed = perf_counter()
-            self._scheduler.large_jobs.submit(heap.give_back)
+        if self._bytes > memory.LARGE or perf_counter() > scheduler.trimmed + TRIM_EVERY:
+            scheduler.trimmed = perf_counter()
+            scheduler.large_jobs.submit(heap.give_back)
 
-    def reserve(self, needed: float) -> None:
-        """Wait briefly for the memory. Called from `job`; runs too small to matter never wait."""
-        scheduler, limit = self._scheduler, settings().max_memory_mb * MB
-        with scheduler.room:
-            if needed > MB and not scheduler.room.wait_for(lambda: scheduler.reserved + needed <= limit, MEMORY_WAIT):
-                raise busy()
-            scheduler.reserved += needed
-            self._bytes += needed
+    def reserve(self, needed: float, cached: float = 0) -> None:
+        """Call it from a `job`, before the memory is spent."""
+        memory.check(self._bytes + needed)
+        memory.budget.take(needed, cached)
+        self._bytes += needed
 
     async def job(self, work: Callable[[], T], large: bool) -> T:
-        """Work that cannot be cut into slices, such as reading data."""
-        if large:
-            return await self._aside(self._scheduler.large_jobs, work)
-        # Just behind the runs that are prepared but not begun, whose data is still in the processor's cache.
-        return await self._in_turn(self._scheduler.small_jobs, work, used=ulp(0))
+        """Work that cannot be cut into slices, such as reading data. Short of memory, it waits and begins again."""
+        deadline = perf_counter() + MEMORY_WAIT
+        while True:
+            try:
+                if large:
+                    return await self._aside(self._scheduler.large_jobs, work)
+                # Just behind the runs that are prepared but not begun, whose data is still in the processor's cache.
+                return await self._in_turn(self._scheduler.small_jobs, work, used=ulp(0))
+            except Busy as busy:
+                while perf_counter() < deadline and not memory.budget.has_room(busy.needed):
+                    await asyncio.sleep(0.02)
+                if perf_counter() >= deadline:
+                    raise
 
     async def chunks(self, lines: Lines) -> AsyncGenerator[tuple[bytes, bool], None]:
         """The lines in batches, each with whether more follow. Nothing is computed until the last has been taken."""
         self._lines, scheduler = lines, self._scheduler
-        heavy, used, done = self._bytes > HEAVY_BYTES, 0.0, False
+        heavy, used, done = self._bytes > memory.LARGE, 0.0, False
         while not done:
             work = partial(_slice, lines, SLICE if scheduler.runs > 1 else 2 * SLICE, first=used == 0)
             if not heavy and used < YOUNG:

@@ -7,8 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from app.datasets.dataset import Dataset
 from app.engine.run import Lines, Run
 from app.errors import Refusal
+from app.settings import MB
+
+MOST_BYTES = 40 * MB
 
 
 def notebook(run: Run) -> Lines:
@@ -16,11 +20,14 @@ def notebook(run: Run) -> Lines:
     if run.request.changes or run.request.resume:
         field = "changes" if run.request.changes else "resume"
         raise Refusal(field, "A notebook repeats a run with one set of settings. Remove the changes made mid-run.")
+    if isinstance(data := run.experiment.data, Dataset):
+        _check_size(data.nbytes)
     yield from run.compute()
     outcome = run.finite_outcome()
     recipe = run.experiment.recipe(outcome)
     expected = run.result()[recipe.answer]
     arrays: dict[str, Any] = {**recipe.inputs, "expected": np.array(expected, dtype=float)}
+    _check_size(sum(np.asarray(array).nbytes for array in arrays.values()))
     np.savez_compressed(packed := io.BytesIO(), allow_pickle=False, **arrays)
     loading = (
         "import base64\nimport io\n\nimport numpy as np\n\n"
@@ -37,6 +44,12 @@ def notebook(run: Run) -> Lines:
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     yield json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {"kernelspec": kernel}, "cells": cells}).encode()
+
+
+def _check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        message = f"A notebook holds at most {MOST_BYTES / MB:g} MB of data, and this has {size / MB:,.0f} MB."
+        raise Refusal("data", f"{message} Use fewer rows, or download the data as CSV.")
 
 
 def _text(source: str) -> dict[str, Any]:

@@ -165,3 +165,25 @@ def test_a_containers_quota_limits_the_workers(tmp_path):
     assert usable_cores(quota) == 1
     quota.write_text("max 100000")
     assert usable_cores(quota) == usable_cores(tmp_path / "absent")
+
+
+def test_a_large_body_gives_the_same_answer_and_one_error_for_a_list_of_wrong_values(api):
+    request = json.dumps({"data": {"X": [[1], [2], [4]], "y": [1, 3, 4]}})
+    small, large = (api.post("/api/labs/linear-regression/result", content=request + " " * n) for n in (0, 70_000))
+    assert small.json()["result"] == large.json()["result"] is not None
+    wrong = api.post("/api/labs/linear-regression/result", json={"data": {"X": [[1], *[["a"] * 10] * 10_000]}})
+    assert [problem["loc"][-3:] for problem in wrong.json()["detail"]] == [["X", 1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("body", "named"),
+    [
+        ('{"data": {"X": [' + "[1]," * 1_300_000 + "[1]]}}", "MLSCOPE_MAX_ROWS"),
+        (json.dumps(dict.fromkeys(map(str, range(100_001)))), "100,001 fields"),
+        ('{"seed": ' + " " * 70_000, "Invalid JSON"),
+    ],
+    ids=["rows", "fields", "cut off"],
+)
+def test_a_large_bad_body_is_refused_in_a_sentence(api, body, named):
+    [problem] = api.post("/api/labs/linear-regression/result", content=body).json()["detail"]
+    assert named in problem["msg"]

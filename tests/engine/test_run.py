@@ -10,6 +10,7 @@ from app.engine.encoding import drawn, echoed, line
 from app.engine.maths import mathml
 from app.engine.thinning import framed_steps
 from app.errors import Refusal
+from app.exports import notebook
 from tests.running import messages, prepared, stream, whole
 
 LAB = "linear-regression"
@@ -145,3 +146,9 @@ def test_a_typo_in_a_formula_is_an_error():
 def test_an_integer_beyond_64_bits_is_echoed():
     changes = [{"step": 1, "params": {"weights": [10**20]}}]
     assert json.loads(line({"changes": echoed(changes)})) == {"changes": changes}
+
+
+def test_a_notebook_of_very_large_data_is_refused_before_any_training(monkeypatch):
+    monkeypatch.setattr(notebook, "MOST_BYTES", 1000)
+    with pytest.raises(Refusal, match="A notebook holds at most"):
+        next(notebook.notebook(prepared(LAB, {"data": {"name": "line", "size": 200}})))

@@ -1,12 +1,15 @@
 import asyncio
 import threading
+from types import SimpleNamespace
 
 import pytest
 
+from app.datasets.cache import cache
+from app.datasets.memory import budget
 from app.engine import scheduler as scheduling
 from app.engine.cache import CAPACITY, AnswerCache
 from app.engine.scheduler import Scheduler, Slot, Turns
-from app.errors import Refusal
+from app.errors import Busy, Refusal
 from app.settings import MB
 
 
@@ -49,15 +52,53 @@ def test_a_step_that_turns_out_long_holds_up_neither_the_event_loop_nor_other_ru
     assert asyncio.run(both()) == (b"quick", b"late")
 
 
-def test_memory_is_shared_by_estimate_and_small_runs_never_wait(monkeypatch):
-    monkeypatch.setattr(scheduling, "MEMORY_WAIT", 0)
+def test_memory_is_shared_by_estimate_and_small_runs_never_wait():
     scheduler = Scheduler()
     with Slot(scheduler) as first, Slot(scheduler) as second:
-        first.reserve(1000 * MB)
+        first.reserve(800 * MB)
         second.reserve(1000)
         with pytest.raises(Refusal) as refusal:
-            second.reserve(2 * MB)
-    assert (refusal.value.status, scheduler.runs, scheduler.reserved) == (503, 0, 0)
+            second.reserve(6 * MB)
+        with pytest.raises(Refusal, match="801 MB"):
+            first.reserve(1 * MB)
+    assert (refusal.value.status, scheduler.runs, budget.taken) == (503, 0, 0)
+
+
+def test_a_job_that_is_short_of_memory_waits_without_a_thread_and_then_gives_up(monkeypatch):
+    scheduler = Scheduler()
+
+    async def ask(needed):
+        with Slot(scheduler) as slot:
+            await slot.job(lambda: slot.reserve(needed), large=False)
+            return needed
+
+    async def crowd():
+        with Slot(scheduler) as hog:
+            hog.reserve(700 * MB)
+            monkeypatch.setattr(scheduling, "MEMORY_WAIT", 0)
+            with pytest.raises(Busy):
+                await ask(200 * MB)
+            monkeypatch.setattr(scheduling, "MEMORY_WAIT", 60)
+            waiting = asyncio.gather(*(ask(200 * MB) for _ in range(8)))
+            assert await asyncio.ensure_future(ask(50 * MB)) == 50 * MB
+            assert not waiting.done()
+        return await waiting
+
+    assert asyncio.run(crowd()) == [200 * MB] * 8
+
+
+def test_cached_data_makes_way_for_a_run_but_its_own_stays():
+    made = []
+
+    def load(name):
+        return cache.get((name, "test"), lambda: made.append(name) or SimpleNamespace(nbytes=100 * MB))
+
+    load("other"), load("own")
+    with Slot(Scheduler()) as slot:
+        slot.reserve(750 * MB, cached=100 * MB)
+        load("own"), load("other")
+    cache.forget("test")
+    assert made == ["other", "own", "other"]
 
 
 def test_a_cancelled_run_keeps_its_slot_until_its_step_ends_and_is_then_closed():

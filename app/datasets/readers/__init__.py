@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from app.datasets.contents import Contents
+from app.datasets.memory import budget
 from app.datasets.read import Read
 from app.datasets.readers.delimited import read_delimited
 from app.datasets.readers.matlab import read_mat
@@ -13,6 +14,8 @@ from app.datasets.readers.pictures import read_picture
 from app.datasets.readers.zipped import read_zip
 from app.errors import Refusal
 
+GROWTH, PACKED_GROWTH = 12, 100
+"""Bytes of memory that reading may take for each byte of a file, and of a compressed one."""
 READERS = {
     rb"PK\x03\x04": read_zip,
     rb"\x93NUMPY": read_npy,
@@ -37,10 +40,11 @@ UNREADABLE = {
 
 def read_file(path: Path, name: str, read: Read) -> Contents:
     with path.open("rb") as file:
-        start = file.read(4096)
+        start, size = file.read(4096), path.stat().st_size
     for signature, reader in READERS.items():
         if re.match(signature, start, re.DOTALL):
-            return reader(path, name, read)
+            with budget.reading(size * (PACKED_GROWTH if reader in (read_zip, read_mat) else GROWTH)):
+                return reader(path, name, read)
     for signature, what in UNREADABLE.items():
         if re.match(signature, start, re.DOTALL):
             raise Refusal("data.id", f"{name} is {what}.")
@@ -48,4 +52,5 @@ def read_file(path: Path, name: str, read: Read) -> Contents:
     if controls > 2 + len(start) / 20 and not start.startswith((b"\xff\xfe", b"\xfe\xff")):
         formats = "CSV or other text in UTF-8, .xlsx, .mat, .npy, .npz, PNG, JPEG or WebP"
         raise Refusal("data.id", f"{name} is neither text nor a known kind of file. Save it as {formats}.")
-    return read_delimited(path, name, read)
+    with budget.reading(size * GROWTH):
+        return read_delimited(path, name, read)

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
+from time import monotonic
 
 import numpy as np
 
 from algorithms.arrays import Array
-from app.datasets.limits import check_size, check_texts
+from app.datasets.limits import check_size, check_texts, too_slow
 from app.datasets.read import Read
 from app.datasets.readers.columns import Marks, Numbers, collector
 from app.datasets.readers.finishing import finished
@@ -18,6 +19,7 @@ from app.datasets.readers.numbers import evident_mark, spellings
 from app.datasets.table import Column, Table
 from app.datasets.wording import counted, listed
 from app.errors import Refusal
+from app.settings import settings
 
 SAMPLE_ROWS, SAMPLE_CELLS = 100, 20_000
 BARE = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?")
@@ -32,7 +34,7 @@ class Grid:
         self.layout, self.width, self._kinds = layout, len(layout.names), read.kinds
         check_size("data.id", 1, self.width)
         self.rows_seen = layout.start
-        self._length = 0
+        self._length, self._deadline = 0, monotonic() + settings().max_seconds
         self._row_numbers: list[Array] = []
         self._unreadable: dict[int, str] = {}
         self._names = _unique(layout.names)
@@ -98,6 +100,8 @@ class Grid:
         self._length += len(places)
         check_size("data.id", self._length, self.width)
         check_texts("data.id", sum(gathered.texts_held for gathered in self._collectors))
+        if monotonic() > self._deadline:
+            raise too_slow("the file")
         if self.rows_seen - self._length > BLANK_ROWS:
             raise Refusal("data.id", f"The file has more empty rows than the limit of {BLANK_ROWS:,}.")
 

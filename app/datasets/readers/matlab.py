@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.datasets import store
 from app.datasets.contents import Contents
-from app.datasets.limits import too_many_cells
+from app.datasets.limits import too_many_cells, too_slow
 from app.datasets.read import Read
 from app.datasets.readers import matlab_child
 from app.datasets.readers.arrays import contents_of
@@ -35,8 +35,7 @@ def _convert(path: Path, converted: Path, name: str) -> None:
     try:
         child = subprocess.run(command, env=environment, capture_output=True, timeout=limits.max_seconds, check=False)
     except subprocess.TimeoutExpired:
-        limit = f"{limits.max_seconds:g} s (MLSCOPE_MAX_SECONDS)"
-        raise Refusal("data.id", f"Reading {name} took longer than the limit of {limit}.") from None
+        raise too_slow(name) from None
     if child.returncode == matlab_child.TOO_MANY_CELLS:
         raise too_many_cells("data.id")
     if child.returncode == matlab_child.OUT_OF_MEMORY:

@@ -9,6 +9,8 @@ from app.datasets.read import Encoding
 from app.errors import Refusal
 
 LONGEST_LINE = 5_000_000
+JUDGED_BYTES = 16_000_000
+"""The encoding is judged from so many, as each candidate is decoded in memory."""
 
 
 class Text(NamedTuple):
@@ -38,12 +40,17 @@ def opened(path: Path, name: str, encoding: Encoding | None) -> Iterator[Text]:
 
 
 def _detected(path: Path) -> Encoding:
-    from charset_normalizer import from_path
+    from charset_normalizer import from_bytes
 
     # A table is mostly digits and punctuation. By default that is rejected as noise, and a few Latin words in it
     # outweigh a Chinese header.
     candidates = ["utf_8", "utf_16", "cp1252", "gb18030"]
-    matches = from_path(path, cp_isolation=candidates, threshold=100, language_threshold=0.5)
+    with path.open("rb") as file:
+        start = file.read(JUDGED_BYTES)
+        # The piece ends with a whole character: at a line's end, which takes two bytes in UTF-16.
+        start += file.readline(LONGEST_LINE)
+        start += b"\0" * (len(start) % 2 and len(start) > JUDGED_BYTES)
+    matches = from_bytes(start, cp_isolation=candidates, threshold=100, language_threshold=0.5)
     # Bytes are hardly ever valid UTF-8 by chance, however well they score as something else.
     valid = [match.encoding for match in matches]
     return "utf_8" if {"ascii", "utf_8"} & set(valid) or not valid else cast(Encoding, valid[0])

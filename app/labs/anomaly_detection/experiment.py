@@ -54,9 +54,9 @@ class AnomalyDetection(Experiment[Dataset, AnomalyParams, Stage]):
 
     @classmethod
     def memory(cls, data: Dataset, params: AnomalyParams) -> float:
-        rows, n = data.row_count, data.train.X.shape[1]
-        copies = 4 if params.transform == "none" and params.powers is None and not params.supervised else 7
-        return copies * data.nbytes + 150 * rows + 100 * min(n, 1000) ** 2 * (params.covariance == "full")
+        rows, n = data.row_count, len(data.columns)
+        copies = 3 if params.transform == "none" and params.powers is None and not params.supervised else 7
+        return copies * data.nbytes + 150 * rows + 8000 * n + 100 * min(n, 1000) ** 2 * (params.covariance == "full")
 
     def chosen(self) -> dict[str, Any]:
         guessed = not (self.detector.by_user or self.detector.search)

@@ -67,7 +67,7 @@ class Backpropagation(Experiment[Dataset, BackpropParams, Moment]):
                 f"To show every number, this lab takes up to {MOST_UNITS} columns, {MOST_UNITS} classes and "
                 f"{MOST_ROWS:,} rows; the data has {n:,}, {classes} and {m:,}. The neural network lab takes more.",
             )
-        return 6 * data.nbytes + 80 * (len(data.train.X) + 256 * 256) * (sum(params.hidden) + classes)
+        return 6 * data.nbytes + 80 * len(data.train.X) * (sum(params.hidden) + classes)
 
     def _try_alphas(self, lam: float) -> float:
         """The largest rate under which the true gradient lowers the cost at each of the first steps."""

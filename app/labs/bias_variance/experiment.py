@@ -83,7 +83,7 @@ class BiasVariance(Experiment[RenewableDataset, BiasVarianceParams, State]):
         rows_kept = plan.m if data.classes or hidden else plan.terms
         models = (len(plan.candidates) + 2 * plan.resamples) * plan.terms * max(hidden, outputs)
         others = plan.resamples * (rows_kept * (plan.terms + 1) + 3 * (PROBES + 36**2) * outputs)
-        return 8 * (plan.m * (7 * plan.terms + 5 * (hidden + outputs) + 8) + 2 * models + others) + 40e6
+        return 8 * (plan.m * (7 * plan.terms + 5 * (hidden + outputs) + 8) + 2 * models + others)
 
     def states(self) -> Iterator[State | None]:
         return self.study.states()

@@ -42,6 +42,11 @@ def design_bytes(data: Dataset, degree: int) -> int:
     return 8 * m * (checked_terms(m, data.train.X.shape[1], degree) + 1)
 
 
+def learning_bytes(data: Dataset, degree: int = 1) -> int:
+    """The most that is held while a design is learnt and used: the split rows, the design matrix and one more."""
+    return data.nbytes + 2 * design_bytes(data, degree)
+
+
 def scaling_of(data: Dataset, scale: bool = True, X: Matrix | None = None) -> Scaling:
     """Learnt from the training rows, or from X in their place. Pixels are scaled all alike."""
     X = data.train.X if X is None else X
@@ -74,7 +79,8 @@ class Design(Shape):
             raise Refusal("params.degree", f"At degree {degree} these features overflow. Use a lower degree.")
         scaling = scaling_of(data, scale, mapped)
         design = cls(degree=degree, mu=scaling.mu.tolist(), sigma=scaling.sigma.tolist())
-        return design, with_bias(scaling.apply(mapped))
+        mapped = scaling.apply(mapped)  # Rebinding the name frees the unscaled terms before the next copy.
+        return design, with_bias(mapped)
 
     @property
     def scaling(self) -> Scaling:

@@ -19,7 +19,7 @@ from app.engine.experiment import Picture
 from app.engine.layers import Line
 from app.engine.params import Params, knob
 from app.engine.views import Plot
-from app.labs.kit.design import Design, design_bytes
+from app.labs.kit.design import Design, learning_bytes
 from app.labs.kit.fit_picture import FitPicture
 from app.labs.kit.fitting import FitResult, ThetaModel, accuracy, fit_result
 from app.labs.kit.plane import Plane
@@ -62,7 +62,7 @@ class EitherModel(ThetaModel):
 
 
 def problem_bytes(data: Dataset) -> float:
-    return 5 * design_bytes(data, 1) + 96 * len(data.train.X) + 64 * len(data.columns) ** 2
+    return learning_bytes(data) + 96 * len(data.train.X) + 64 * len(data.columns) ** 2
 
 
 class Problem:

@@ -18,7 +18,7 @@ from app.engine.model import Model
 from app.engine.params import Number, Params, knob
 from app.errors import Refusal
 from app.labs.kit import solvers
-from app.labs.kit.design import Degree, Design, Scale, design_bytes, term_names
+from app.labs.kit.design import Degree, Design, Scale, design_bytes, learning_bytes, term_names
 from app.labs.kit.notes import NARROW_VALLEY, use_alpha, use_solver, warning
 from app.labs.kit.recipes import design_code, theta_after
 from app.labs.kit.solvers import SOLVER_LABELS, SolverName, iterations_knob
@@ -120,8 +120,8 @@ class Fit(Experiment[Dataset, P, Step]):
 
     @classmethod
     def memory(cls, data: Dataset, params: P) -> float:
-        size = design_bytes(data, params.degree)
-        return 4 * size + 64 * len(data.train.X) + 64 * (size / 8 / len(data.train.X)) ** 2
+        terms = design_bytes(data, params.degree) / 8 / data.row_count
+        return learning_bytes(data, params.degree) + 64 * data.row_count + 64 * terms**2
 
     @abstractmethod
     def cost_of(self, X: Matrix, y: Vector, lam: float | Vector) -> Objective: ...

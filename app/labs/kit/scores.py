@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.arrays import Array, Indices
 from algorithms.metrics import Counts, Sweep, share
 from app.engine.experiment import Picture
-from app.engine.layers import Layer, Line, Points, Rule, Text
+from app.engine.layers import Line, Points, Rule, Text
 from app.engine.views import Axis, Plot, Table
 from app.labs.kit.drawing import to_bytes
 
@@ -64,14 +64,6 @@ def roc_picture(sweep: Sweep) -> Picture:
     return {"roc-curve": roc_curve(sweep), "roc-area": {"text": _area(sweep.roc_area)}}
 
 
-def pr_picture(sweep: Sweep) -> Picture:
-    return {"pr-curve": pr_curve(sweep), "pr-area": {"text": _area(sweep.average_precision)}}
-
-
-def curves_picture(sweep: Sweep) -> Picture:
-    return roc_picture(sweep) | pr_picture(sweep)
-
-
 def threshold_picture(counts: Counts) -> Picture:
     """The marker of one threshold on both curves. With nothing flagged there is no precision to mark."""
     recall = [float(counts.recall)]
@@ -81,32 +73,29 @@ def threshold_picture(counts: Counts) -> Picture:
     }
 
 
-def roc_plot(sweep: Sweep | None = None, slot: Slot = "top", note: str = "", more: Sequence[Layer] = ()) -> Plot:
-    """Without a `sweep`, each frame brings the curve, by `curves_picture`."""
+def roc_plot(sweep: Sweep | None = None, note: str = "") -> Plot:
+    """Without a `sweep`, each frame brings the curve, by `roc_picture`."""
     curve = roc_curve(sweep) if sweep else {"x": np.empty(0), "y": np.empty(0)}
     layers = [
         Line(x=(0, 1), y=(0, 1), color="muted", width=1, dash=True),
         Line(id="roc-curve", x=curve["x"], y=curve["y"], color="model"),
         Text(id="roc-area", x=[1], y=[0.08], text=_area(sweep.roc_area) if sweep else (), align="right"),
-        *more,
         Points(id="roc-marker", size=5.5, outline="paper"),
     ]
     x, y = Axis("false positive rate", UNIT), Axis("recall", UNIT)
-    return Plot(id="roc", title="ROC", slot=slot, x=x, y=y, layers=layers, note=note)
+    return Plot(id="roc", title="ROC", slot="top", x=x, y=y, layers=layers, note=note)
 
 
-def pr_plot(sweep: Sweep | None = None, slot: Slot = "top", note: str = "", more: Sequence[Layer] = ()) -> Plot:
-    """Without a `sweep`, each frame brings the curve, by `curves_picture`."""
-    curve = pr_curve(sweep) if sweep else {"x": np.empty(0), "y": np.empty(0)}
+def pr_plot(sweep: Sweep) -> Plot:
+    curve = pr_curve(sweep)
     layers = [
-        Rule(id="pr-chance", y=float(sweep.counts.precision[-1]) if sweep else None, color="muted"),
+        Rule(id="pr-chance", y=float(sweep.counts.precision[-1]), color="muted"),
         Line(id="pr-curve", x=curve["x"], y=curve["y"], color="model"),
-        Text(id="pr-area", x=[0.02], y=[0.12], text=_area(sweep.average_precision) if sweep else (), align="left"),
-        *more,
+        Text(id="pr-area", x=[0.02], y=[0.12], text=_area(sweep.average_precision), align="left"),
         Points(id="pr-marker", size=5.5, outline="paper"),
     ]
     x, y = Axis("recall", UNIT), Axis("precision", UNIT)
-    return Plot(id="pr", title="Precision–recall", slot=slot, x=x, y=y, layers=layers, note=note)
+    return Plot(id="pr", title="Precision–recall", slot="top", x=x, y=y, layers=layers)
 
 
 def _area(area: float) -> list[str]:

@@ -53,7 +53,9 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
 
     @classmethod
     def memory(cls, data: Dataset, params: KMeansParams) -> float:
-        return 5 * data.nbytes + len(data.train.X) * (12 * params.restarts + 48)
+        # Each start's centroids are in every frame, as Python's numbers and then as text.
+        centroids = 100 * (params.restarts + 3) * params.k * len(data.columns)
+        return 3 * data.nbytes + len(data.train.X) * (12 * params.restarts + 48) + centroids
 
     def _given_start(self) -> Matrix | None:
         n = self.X.shape[1]

@@ -69,7 +69,7 @@ class LearningCurves(Experiment[RenewableDataset, LearningParams, State]):
         rows = data.row_count
         held = (0 if data.validation else params.validation_share) + (0 if data.test else params.test_share)
         data = replace(data, train=data.train.take(slice(ceil((1 - held) * len(data.train.X)))))
-        kept, working = 40e6 + 16 * rows * len(data.columns), 0
+        kept, working = 16 * rows * len(data.columns), 0
         for one in [params, remedied(data, params)] if params.remedy else [params]:
             m, n = max(one.last_size(data), len(data.train.X)), one.used_features(data)
             if reason := too_wide(data, m, n, one.degree):

@@ -86,7 +86,7 @@ class NeuralNetwork(Experiment[Dataset, NetworkParams, Epoch]):
         if m > MOST_ROWS or n > MOST_COLUMNS:
             limit = f"This lab takes up to {MOST_ROWS:,} rows and {MOST_COLUMNS} columns"
             raise Refusal("data", f"{limit}, and the data has {m:,} and {n:,}.")
-        return 5 * data.nbytes + 8 * (m + 256**2) * (3 * sum(params.hidden) + 8 * len(data.classes or [1]) + 21)
+        return 5 * data.nbytes + 8 * m * (3 * sum(params.hidden) + 8 * len(data.classes or [1]) + 21)
 
     def _usual_alpha(self) -> float:
         """Steps in proportion to the gradient must shrink where nothing bounds it: under large inputs or outputs."""

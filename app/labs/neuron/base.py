@@ -10,7 +10,7 @@ from algorithms.perceptron import fires, separable
 from app.datasets.dataset import Dataset, Label
 from app.engine.experiment import Experiment, Outcome, Recipe
 from app.engine.messages import Note
-from app.labs.kit.design import Design, design_bytes
+from app.labs.kit.design import Design, learning_bytes
 from app.labs.kit.networks import NetworkModel, listed_weights, starting_weights
 from app.labs.kit.recipes import scaling_call
 from app.labs.kit.words import percent
@@ -77,7 +77,7 @@ class Neuron(Experiment[Dataset, NeuronParams, S]):
 
     @classmethod
     def memory(cls, data: Dataset, params: NeuronParams) -> float:
-        return 4 * design_bytes(data, 1) + 100 * len(data.train.X) * (1 + params.hidden_units)
+        return learning_bytes(data) + 100 * len(data.train.X) * (1 + params.hidden_units)
 
     def _start(self) -> Vector:
         params = self.params

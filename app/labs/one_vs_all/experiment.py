@@ -18,7 +18,7 @@ from app.engine.messages import Note
 from app.engine.views import Axis, Plot, View
 from app.errors import Refusal
 from app.labs.kit import solvers
-from app.labs.kit.design import Design, design_bytes, term_names
+from app.labs.kit.design import Design, design_bytes, learning_bytes, term_names
 from app.labs.kit.latex import LOG_LOSS
 from app.labs.kit.mistakes import Mistakes, accuracy_plot, accuracy_text, label_notes
 from app.labs.kit.notes import no_minimum, use_alpha, use_solver, warning
@@ -79,7 +79,7 @@ class OneVsAll(Experiment[Dataset, OneVsAllParams, Classifiers]):
     def memory(cls, data: Dataset, params: OneVsAllParams) -> float:
         size, m = design_bytes(data, params.degree), data.row_count
         K, n = len(data.classes or []), size / 8 / m
-        return 4 * size + 80 * m * K + 400 * K * n + 32 * n**2
+        return learning_bytes(data, params.degree) + 80 * m * K + 400 * K * n + 32 * n**2
 
     def _check_size(self) -> None:
         K, n = self.shape

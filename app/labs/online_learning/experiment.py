@@ -16,7 +16,7 @@ from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.params import Params, Point, knob
 from app.engine.views import View
-from app.labs.kit.design import Design, design_bytes, term_names
+from app.labs.kit.design import Design, learning_bytes, term_names
 from app.labs.kit.either import Alpha, EitherModel
 from app.labs.kit.fitting import accuracy
 from app.labs.kit.notes import use_alpha, warning
@@ -102,7 +102,7 @@ class OnlineLearning(Experiment[Dataset, OnlineParams, Learner]):
 
     @classmethod
     def memory(cls, data: Dataset, params: OnlineParams) -> float:
-        return 4 * design_bytes(data, 1) + 96 * len(data.train.X)
+        return learning_bytes(data) + 96 * len(data.train.X)
 
     @property
     def rate(self) -> Rate:

@@ -69,6 +69,10 @@ class Race(Experiment[Terrain | Dataset, RaceParams, Standing]):
         has_stride = self.followed in maths.LINES
         self.pictures = Pictures(self.terrain, self.names, self.start, has_stride, maths.keeps(self.followed, "v"))
 
+    @classmethod
+    def memory(cls, data: Terrain | Dataset, params: RaceParams) -> float:
+        return 0 if isinstance(data, Terrain) else 100 * len(data.train.X)
+
     def _start(self) -> Vector:
         terrain = self.terrain
         start = np.array((self.params.initial_theta or terrain.start)[: terrain.n], dtype=float)

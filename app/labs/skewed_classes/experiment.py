@@ -77,7 +77,7 @@ class SkewedClasses(Experiment[Dataset, SkewedParams, State]):
 
     @classmethod
     def memory(cls, data: Dataset, params: SkewedParams) -> float:
-        return 5 * design_bytes(data, params.degree) + 3 * data.nbytes + 150 * len(data.train.X) + 40e6
+        return 5 * design_bytes(data, params.degree) + 3 * data.nbytes + 150 * len(data.train.X)
 
     def states(self) -> Iterator[State]:
         for threshold in self.thresholds.tolist():

@@ -10,12 +10,13 @@ from algorithms.arrays import Vector
 from algorithms.kernels import CACHE_BYTES, Kernel, gram
 from algorithms.svm import objectives, smo, within
 from app.datasets.dataset import Dataset
-from app.engine.experiment import Experiment, Outcome, Phase, Recipe, Saved, Shown
+from app.engine.experiment import START, UPDATE, Experiment, Outcome, Phase, Recipe, Saved, Shown
 from app.engine.listing import Listing
 from app.engine.maths import Formula
 from app.engine.messages import Note
 from app.engine.views import View
 from app.errors import Refusal
+from app.labs.kit.recipes import scaling_call
 from app.labs.kit.scores import as_confusion
 from app.labs.svm import wording
 from app.labs.svm.judging import Judging, objectives_plot
@@ -24,7 +25,7 @@ from app.labs.svm.problem import Machine, Problem
 from app.labs.svm.search import Search
 from app.labs.svm.shapes import MOST_ITERATIONS, SvmModel, SvmParams, SvmResult
 
-START, UPDATE, FIT, CHOOSE = Phase("start"), Phase("update"), Phase("fit"), Phase("choose")
+FIT, CHOOSE = Phase("fit"), Phase("choose")
 MOST_ROWS = 200_000
 """A step reads every row, and the steps needed grow with the rows, so more would not finish."""
 MOST_SHOWN_WEIGHTS = 100
@@ -43,12 +44,12 @@ class Svm(Experiment[Dataset, SvmParams, Machine]):
 
     @classmethod
     def memory(cls, data: Dataset, params: SvmParams) -> float:
-        m = sum(len(rows.X) for rows in data.splits.values())
+        m = data.row_count
         if m > MOST_ROWS:
             raise Refusal("data", f"SMO takes at most {MOST_ROWS:,} rows, not {m:,}. Use logistic regression instead.")
         # At worst every row is a support vector, which a curved kernel's model holds as Python's numbers.
         model = 0 if params.kernel == "linear" else 7 * data.train.X.nbytes
-        return min(8 * m * m, CACHE_BYTES) + 5 * data.nbytes + model + 400 * m + 10_000_000
+        return min(8 * m * m, CACHE_BYTES) + 5 * data.nbytes + model + 400 * m
 
     @cached_property
     def pictures(self) -> Pictures:
@@ -193,7 +194,7 @@ class Svm(Experiment[Dataset, SvmParams, Machine]):
 
     def recipe(self, outcome: Outcome[Machine]) -> Recipe:
         state, train = outcome.state, self.data.train
-        scaling = f"X = learn_scaling(X, alike={self.data.image is not None}).apply(X)\n" * self.params.scale
+        scaling = f"X = {scaling_call(self.data)}.apply(X)\n" * self.params.scale
         code = (
             "from itertools import islice\n\n"
             "from algorithms.features import learn_scaling\n"

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Indices, Matrix, Vector
-from algorithms.features import learn_scaling, no_scaling
+from algorithms.features import no_scaling
 from algorithms.kernels import Kernel, squares, typical_sigma
 from algorithms.svm import Objectives, Step
 from app.datasets.dataset import Dataset, Rows
 from app.errors import Refusal
+from app.labs.kit.design import scaling_of
 from app.labs.kit.plane import Plane
 from app.labs.kit.spans import shares, spans
 from app.labs.svm.shapes import SvmParams
@@ -57,7 +58,7 @@ class Problem:
             raise Refusal("data", "Every training row has the same class. A margin needs an example on each side.")
         if params.search and data.validation is None:
             raise Refusal("params.validation_share", "There are too few rows to hold any out for the search.")
-        self.scaling = learn_scaling(data.train.X, alike=data.image is not None)
+        self.scaling = scaling_of(data)
         if not params.scale:
             # Distances do not change when the data is centred, but they lose fewer digits.
             plain = no_scaling(len(self.scaling.mu))

@@ -105,7 +105,7 @@ class Vectorization(Experiment[Dataset, VectorizationParams, Progress]):
 
     @classmethod
     def memory(cls, data: Dataset, params: VectorizationParams) -> float:
-        return 3 * design_bytes(data, 1) + 40 * min(params.most_rows * (data.train.X.shape[1] + 1), MOST_TERMS)
+        return 2 * design_bytes(data, 1) + 40 * min(params.most_rows * (data.train.X.shape[1] + 1), MOST_TERMS)
 
     def _theta(self) -> Vector:
         given, size = self.params.initial_theta, self.X.shape[1]

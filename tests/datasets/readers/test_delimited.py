@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from app.datasets import uploads
-from app.datasets.readers import delimited
+from app.datasets.readers import delimited, text
 from app.errors import Refusal
 
 CLEAN = "area,rooms,price\n1200.5,3,250000\n850.25,2,180500\n2100,5,1420000\n"
@@ -224,7 +224,7 @@ def test_limits(load, limit, setting, message):
 def test_different_texts_have_a_limit_of_their_own(load, limit, monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 500)
     limit(max_cells=2000)
-    with pytest.raises(Refusal, match="different texts than the limit of 400"):
+    with pytest.raises(Refusal, match="different texts than the limit of 200"):
         load("name,y\n" + "".join(f"n{row},1\n" for row in range(900)))
 
 
@@ -246,3 +246,17 @@ def test_different_texts_have_a_limit_of_their_own(load, limit, monkeypatch):
 def test_what_is_no_table_is_named(load, content, message):
     with pytest.raises(Refusal, match=message):
         load(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "utf_16", "utf_16_be", "cp1252"])
+@pytest.mark.parametrize("judged", range(300, 308))
+def test_the_encoding_is_judged_from_whole_characters_at_the_start(load, monkeypatch, encoding, judged):
+    monkeypatch.setattr(text, "JUDGED_BYTES", judged)
+    content = "\ufeff" * encoding.endswith("be") + "Größe,Stadt,y\n" + "1.5,München,2\n2.5,Köln,3\n" * 60
+    assert load(content.encode(encoding)).columns == ["Größe", "Stadt = München"]
+
+
+def test_reading_stops_at_the_time_limit(load, limit):
+    limit(max_seconds=1e-9)
+    with pytest.raises(Refusal, match="MLSCOPE_MAX_SECONDS"):
+        load(CLEAN)

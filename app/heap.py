@@ -1,6 +1,7 @@
-"""What glibc does with freed memory. Other C libraries are left to themselves."""
+"""What Python's collector and glibc do with freed memory. Other C libraries are left to themselves."""
 
 import ctypes
+import gc
 import platform
 
 from app.settings import MB
@@ -11,6 +12,8 @@ GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 def tune() -> None:
     """Call it before any thread starts."""
+    # By default the collector takes two thirds of the time of parsing a large request.
+    gc.set_threshold(50_000)
     if GLIBC:
         # Each thread would have a heap of its own, and each would keep the most that it ever held.
         GLIBC.mallopt(M_ARENA_MAX, 1)
@@ -19,7 +22,13 @@ def tune() -> None:
         GLIBC.mallopt(M_TRIM_THRESHOLD, 64 * MB)
 
 
+def settle() -> None:
+    """Call it when the modules are loaded, or each full collection stops every run for 60 ms to look at them."""
+    gc.freeze()
+
+
 def give_back() -> None:
     """What runs have freed otherwise stays in holes between small things that live on."""
+    gc.collect()
     if GLIBC:
         GLIBC.malloc_trim(0)

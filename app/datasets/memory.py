@@ -1,0 +1,69 @@
+"""A worker's memory, which runs, files being read and cached data share by estimate."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Condition
+
+from app import heap
+from app.datasets.cache import cache
+from app.errors import Busy, Refusal
+from app.settings import MB, settings
+
+SHARE = 0.8
+"""The rest is for Python, its libraries and the small caches."""
+SLIGHT = 5 * MB
+"""So little is never kept waiting."""
+LARGE = 50 * MB
+MOST_FOR_READING = 0.75
+READING_WAIT = 15
+
+
+def room() -> float:
+    return SHARE * settings().max_memory_mb * MB
+
+
+def check(needed: float) -> None:
+    if needed > room():
+        raise Refusal(
+            "data",
+            f"This run would need about {needed / MB:,.0f} MB, and the limit is {room() / MB:,.0f} MB (four fifths of "
+            "MLSCOPE_MAX_MEMORY_MB). Use fewer rows or features, or a smaller model.",
+        )
+
+
+class Budget:
+    def __init__(self) -> None:
+        self.taken = 0.0
+        self._changed = Condition()
+
+    def has_room(self, needed: float) -> bool:
+        return needed <= SLIGHT or self.taken + needed <= room()
+
+    def take(self, needed: float, cached: float = 0, wait: float = 0) -> None:
+        """The cache makes way, but for the `cached` bytes, used last, that are part of what is needed."""
+        with self._changed:
+            if not self._changed.wait_for(lambda: self.has_room(needed), wait):
+                raise Busy(needed)
+            self.taken += needed
+            evicted = needed > SLIGHT and cache.shrink(room() - self.taken + cached)
+        if evicted:
+            heap.give_back()
+
+    def release(self, taken: float) -> None:
+        with self._changed:
+            self.taken -= taken
+            self._changed.notify_all()
+
+    @contextmanager
+    def reading(self, needed: float) -> Iterator[None]:
+        """Room to read data, which the limits on its size bound whatever the estimate."""
+        self.take(needed := min(needed, MOST_FOR_READING * room()), wait=READING_WAIT)
+        try:
+            yield
+        finally:
+            if needed > LARGE:
+                heap.give_back()
+            self.release(needed)
+
+
+budget = Budget()
