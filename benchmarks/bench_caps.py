@@ -80,7 +80,7 @@ def upload(make, *arguments, lab="linear-regression", copies=1):
 
     def at_once(file, api):
         with ThreadPoolExecutor(copies) as pool:
-            return min(pool.map(partial(send, file), [api] * copies), key=lambda answer: answer.status_code)
+            return max(pool.map(partial(send, file), [api] * copies), key=lambda answer: answer.status_code)
 
     return lambda: partial(at_once, make(*arguments))
 

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.arrays import Array, Indices
 from algorithms.recommender import Ratings, ratings_of
 from app.datasets.contents import Contents
+from app.datasets.limits import check_size
 from app.datasets.rated import Rated, called_items, numbers_to
 from app.datasets.readers.roles import is_text
 from app.datasets.table import SPLITS, Column, Table
@@ -26,6 +27,7 @@ HOW = "To choose, make the user and item columns the features, and the rating co
 
 
 def of_grid(title: str, Y: Array, R: Array, items: Sequence[str] = (), users: Sequence[str] = ()) -> Rated:
+    check_size("data", int(np.count_nonzero(R)), 1)
     items = items or numbers_to(Y.shape[0])
     return Rated(title, ratings_of(Y, R), items, users or numbers_to(Y.shape[1]), called_items(items))
 
