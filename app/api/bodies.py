@@ -1,5 +1,7 @@
 """A request's JSON, read and checked within the limits."""
 
+import asyncio
+from collections.abc import AsyncIterator
 from typing import TypeVar
 
 from fastapi import Request
@@ -15,10 +17,25 @@ from app.settings import MB, settings
 B = TypeVar("B", bound=Shape)
 
 SMALL_BODY = 64_000
+SILENCE = 60
 SPARE_PARTS = 250_000
 """Lists, objects and fields that a request may hold besides a list for each row."""
 VALUE_BYTES, PART_BYTES = 40, 150
 """What Python needs to hold a number, and a list."""
+
+
+async def arriving(request: Request) -> AsyncIterator[bytes]:
+    """The body in pieces. A sender who goes silent is dropped, since a closed laptop never closes its connection."""
+    pieces = request.stream()
+    while True:
+        try:
+            async with asyncio.timeout(SILENCE):
+                piece = await anext(pieces, None)
+        except TimeoutError:
+            raise Refusal("body", f"Nothing of the request arrived for {SILENCE:g} seconds.", 408) from None
+        if piece is None:
+            return
+        yield piece
 
 
 async def read_body(request: Request) -> bytes:
@@ -27,7 +44,7 @@ async def read_body(request: Request) -> bytes:
     if int(request.headers.get("content-length", 0)) > limit * MB:
         raise too_large
     body = bytearray()
-    async for chunk in request.stream():
+    async for chunk in arriving(request):
         body += chunk
         if len(body) > limit * MB:
             raise too_large

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Header, Request
 from fastapi.responses import FileResponse
 from starlette.requests import ClientDisconnect
 
+from app.api.bodies import arriving
 from app.datasets import store
 from app.datasets.describe import Description, Receipt, describe
 from app.datasets.receive import receive
@@ -28,7 +29,7 @@ async def upload_dataset(request: Request, task: Task | None = None) -> Receipt:
     """Store a file and say how it was read. Anyone who has the id can use the data."""
     length = int(request.headers.get("content-length", 0))
     try:
-        return await receive(request.stream(), request.headers.get("content-type", ""), length, task)
+        return await receive(arriving(request), request.headers.get("content-type", ""), length, task)
     except ClientDisconnect:
         raise Refusal("file", "The connection closed before the whole file had arrived.", 400) from None
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from algorithms.arrays import Array, Matrix, Vector
+from app.datasets.limits import check_asked
 from app.datasets.wording import listed
 from app.errors import Refusal
 from app.schema import Shape
@@ -182,13 +183,14 @@ def read_only(array: Array) -> Array:
 
 def encode(features: Sequence[Feature], rows: Sequence[Sequence[float | str]], field: str) -> Matrix:
     """Rows as a user writes them, a value for each feature, as rows of X."""
+    check_asked(field, len(rows), width := sum(len(feature.columns) for feature in features))
     X: list[list[float]] = []
     for number, row in enumerate(rows, 1):
         if len(row) != len(features):
             names = ", ".join(feature.name for feature in features[:10]) + ", …" * (len(features) > 10)
             raise Refusal(field, f"Row {number} has {len(row)} values; the model takes {len(features)} ({names}).")
         X.append([x for feature, value in zip(features, row, strict=True) for x in _cells(feature, value, field)])
-    return np.array(X, dtype=float).reshape(len(rows), sum(len(feature.columns) for feature in features))
+    return np.array(X, dtype=float).reshape(len(rows), width)
 
 
 def _cells(feature: Feature, value: float | str, field: str) -> list[float]:

@@ -7,6 +7,8 @@ MAX_COLUMNS = 50_000
 """Each column costs a name and a description whatever its length, so the limit on cells does not bound them."""
 CELLS_PER_TEXT = 10
 """A different text takes far more memory than a number, so fewer are allowed."""
+MOST_ASKED_CELLS = 5_000_000
+"""New rows × the numbers that a model works out for each. An answer cannot pause, and is held as Python's numbers."""
 
 
 def check_size(field: str, rows: int, columns: int) -> None:
@@ -39,3 +41,8 @@ def check_texts(field: str, texts: int) -> None:
     if texts > (limit := settings().max_cells // CELLS_PER_TEXT):
         message = f"The data has more different texts than the limit of {limit:,} (a tenth of MLSCOPE_MAX_CELLS)."
         raise Refusal(field, f"{message} Remove columns of names or identifiers.")
+
+
+def check_asked(field: str, rows: int, width: int) -> None:
+    if rows > 1 and rows * width > MOST_ASKED_CELLS:
+        raise Refusal(field, f"Ask this model about at most {max(MOST_ASKED_CELLS // width, 1):,} rows at once.")

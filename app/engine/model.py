@@ -9,6 +9,7 @@ from pydantic import Field
 
 from algorithms.arrays import Array, Matrix
 from app.datasets.dataset import Feature, Label, encode
+from app.datasets.limits import check_asked
 from app.engine.params import Number
 from app.errors import Refusal
 from app.schema import Shape
@@ -34,11 +35,25 @@ class Model(Shape):
         """The class that each output stands for."""
         return None
 
+    def width(self) -> int:
+        """The most numbers that it holds at once for one row: units, terms, clusters or classes."""
+        return _longest(self)
+
     def answer(self, rows: Sequence[Sequence[float | str]], field: str) -> Answers:
+        check_asked(field, len(rows), self.width())
         outputs = self.outputs(encode(self.features, rows, field))
         if not np.isfinite(outputs).all():
             raise Refusal(field, "A row is so far from the training data that the answer overflows.")
         return Answers(predictions=outputs.tolist(), predicted_labels=self.labels(outputs))
+
+
+def _longest(part: object) -> int:
+    """The length of the longest list within."""
+    if isinstance(part, Shape):
+        return max(map(_longest, vars(part).values()))
+    if not (isinstance(part, list) and part):
+        return 0
+    return max(len(part), *map(_longest, part)) if isinstance(part[0], list) else len(part)
 
 
 M = TypeVar("M", bound=Model)

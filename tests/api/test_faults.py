@@ -11,8 +11,12 @@ from http.client import HTTPConnection
 import httpx
 import psutil
 import pytest
+from fastapi import Request
 
+from app.api import bodies
 from app.api import serving as carrying
+from app.api.datasets import upload_dataset
+from app.errors import Refusal
 from tests.api.test_server import ENDLESS, RESULT, RUN, upload
 from tests.running import ROOT, eventually, free_port, healthy, serving
 
@@ -58,6 +62,21 @@ def test_a_reader_that_stalls_is_dropped(limit, monkeypatch):
 
     asyncio.run(carrying.WhileConnected(stalled)({}, asyncio.Event().wait, None))
     assert freed == [True]
+
+
+def test_an_upload_that_goes_silent_is_dropped_and_leaves_nothing(limit, monkeypatch, tmp_path):
+    limit(data_dir=tmp_path)
+    monkeypatch.setattr(bodies, "SILENCE", 0.01)
+    pieces = [b'--m\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n' + b"1,2\n" * 50_000]
+
+    async def receive():
+        return {"type": "http.request", "body": pieces.pop(), "more_body": True} if pieces else await asyncio.Future()
+
+    request = Request({"type": "http", "headers": [(b"content-type", b"multipart/form-data; boundary=m")]}, receive)
+    with pytest.raises(Refusal) as refusal:
+        asyncio.run(upload_dataset(request))
+    assert refusal.value.status == 408
+    assert [path for path in tmp_path.rglob("*") if path.is_file() and path.stat().st_size] == []
 
 
 @contextmanager

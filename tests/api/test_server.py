@@ -187,3 +187,15 @@ def test_a_large_body_gives_the_same_answer_and_one_error_for_a_list_of_wrong_va
 def test_a_large_bad_body_is_refused_in_a_sentence(api, body, named):
     [problem] = api.post("/api/labs/linear-regression/result", content=body).json()["detail"]
     assert named in problem["msg"]
+
+
+def test_a_wide_model_answers_for_fewer_rows_at_once(api):
+    request = {"data": {"name": "blobs"}, "params": {"k": 3}}
+    model = api.post("/api/labs/kmeans/result", json=request).json()["result"]["model"]
+    model["centroids"] *= 1000
+    within, past = (
+        api.post("/api/labs/kmeans/actions/predict", json={"model": model, "X": [[0, 0]] * rows})
+        for rows in (1666, 1667)
+    )
+    assert len(within.json()["predictions"]) == 1666
+    assert past.json()["detail"] == [{"loc": ["X"], "msg": "Ask this model about at most 1,666 rows at once."}]

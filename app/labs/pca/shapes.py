@@ -8,6 +8,7 @@ from pydantic import Field
 from algorithms.arrays import Matrix
 from algorithms.features import Scaling
 from algorithms.pca import project, reconstruct
+from app.datasets.limits import check_asked
 from app.engine.model import Model
 from app.engine.params import Number, Params, Point, knob
 from app.labs.kit.design import Scale
@@ -101,4 +102,5 @@ class Reconstructions(Shape):
 def rebuild(asked: Projections) -> Reconstructions:
     """Turn projections back into examples, in the data's own units."""
     model = asked.model
+    check_asked("Z", len(asked.Z), model.width())
     return Reconstructions(X=model.scaling.undo(reconstruct(np.array(asked.Z), np.array(model.components).T)).tolist())

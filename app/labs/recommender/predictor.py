@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -11,7 +12,7 @@ from algorithms.features import penalties
 from algorithms.recommender import Ratings, damped_means, distances, new_user, predict
 from app.datasets.rated import Names, pairs_of
 from app.engine.model import Answers, Model
-from app.labs.recommender.shapes import Name, Neighbour, OwnRatings, Suggestion
+from app.labs.recommender.shapes import MOST_FEATURES, Name, Neighbour, OwnRatings, Suggestion
 from app.schema import Shape
 
 LISTED = 10
@@ -75,7 +76,7 @@ class RecommenderModel(Model):
     items: list[str]
     titles: list[str]
     users: list[str]
-    x: list[list[float]]
+    x: list[Annotated[list[float], Field(max_length=MOST_FEATURES + 1)]]
     theta: list[list[float]]
     means: list[float]
     offsets: list[float]

@@ -15,7 +15,7 @@ from app.labs.kit.design import Scale
 from app.schema import Shape
 
 MOST_ITERATIONS = 5_000_000
-MOST_PRODUCTS = 10**10
+MOST_PRODUCTS = 2 * 10**9
 """New rows × support vectors × columns that one prediction may take."""
 COURSE_GRID = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]
 KERNEL_LABELS = {"linear": "Linear", "gaussian": "Gaussian", "polynomial": "Polynomial", "sigmoid": "Sigmoid"}
@@ -136,6 +136,10 @@ class SvmModel(Model):
         ):
             raise ValueError("each landmark needs one β, and as many numbers as mu, deviation and the features have")
         return self
+
+    def width(self) -> int:
+        """The support vectors meet the rows a block at a time."""
+        return len(self.mu)
 
     def outputs(self, X: Matrix) -> Vector:
         landmarks = np.array(self.landmarks).reshape(len(self.beta), len(self.mu))
