@@ -23,9 +23,12 @@ def kmeans(X: Matrix, mu: Matrix, relocate: bool = True) -> Iterator[Clusters]:
     X = np.asfortranarray(X)
     while True:
         c = closest(X, mu)
-        yield Clusters("assign", mu, c, distortion(X, mu, c))
         before, mu = mu, means(X, mu, c, relocate)
-        yield Clusters("move", mu, c, distortion(X, mu, c))
+        J = distortion(X, mu, c)
+        # Moving to its mean saves a cluster ‖move‖² for each of its examples.
+        saved = float(np.bincount(c, minlength=len(mu)) @ squared_distances(mu, before)) / len(X)
+        yield Clusters("assign", before, c, J + saved)
+        yield Clusters("move", mu, c, J)
         if np.array_equal(mu, before):
             return
 

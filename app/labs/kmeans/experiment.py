@@ -17,7 +17,7 @@ from app.engine.messages import Note
 from app.engine.views import View
 from app.errors import Refusal
 from app.labs.kit.design import scaling_of
-from app.labs.kit.drawing import sample
+from app.labs.kit.drawing import MOST_POINTS, sample
 from app.labs.kit.latex import vector
 from app.labs.kit.recipes import scaling_call
 from app.labs.kit.weights import only_array
@@ -55,7 +55,8 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
     def memory(cls, data: Dataset, params: KMeansParams) -> float:
         # Each start's centroids are in every frame, as Python's numbers and then as text.
         centroids = 100 * (params.restarts + 3) * params.k * len(data.columns)
-        return 3 * data.nbytes + len(data.train.X) * (12 * params.restarts + 48) + centroids
+        drawn = 16 * min(len(data.train.X), MOST_POINTS) * len(data.columns)
+        return 2.5 * data.nbytes + len(data.train.X) * (12 * params.restarts + 48) + centroids + drawn
 
     def _given_start(self) -> Matrix | None:
         n = self.X.shape[1]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from algorithms.arrays import Indices, Matrix
-from algorithms.kmeans import Clusters, closest, distortion, kmeans
+from algorithms.kmeans import Clusters, kmeans
 
 TIE = 1e-9
 """Starts that reach the same clusters differ by rounding alone."""
@@ -39,21 +39,19 @@ class Starts(NamedTuple):
 
 def side_by_side(X: Matrix, centroids: Sequence[Matrix], relocate: bool) -> Generator[Starts | None, None, None]:
     """Each phase of all the starts; one that has settled waits for the rest. None marks a moment to pause."""
-    starts = []
-    for mu in centroids:
-        c = closest(X, mu)
-        starts.append(Start(mu, _small(c), distortion(X, mu, c), (mu,)))
-        yield None
-    yield Starts("start", tuple(starts))
+    starts = [Start(mu, np.empty(0, np.uint8), np.inf, (mu,)) for mu in centroids]
     runs = [kmeans(X, mu, relocate) for mu in centroids]
+    # The start is judged by the first assignment.
+    yield from _advance(starts, runs)
+    yield Starts("start", tuple(starts))
     while True:
-        yield from _advance(starts, runs)
         yield Starts("assign", tuple(starts), completes_step=False)
         yield from _advance(starts, runs)
         done = all(start.settled for start in starts)
         yield Starts("move", tuple(starts), completes_step=not (done and len(starts) > 1))
         if done:
             break
+        yield from _advance(starts, runs)
     if len(starts) > 1:
         yield Starts("choose", tuple(starts))
 
