@@ -51,7 +51,7 @@ export function create(element, session, toolbar) {
     sheet.paint((pen) => {
       if (photo) pen.drawImage(photo, above.left, above.top, above.width, above.height);
       paint(pen, current(layers), space, shown);
-      for (const [x, y, text] of tags) tag(pen, text, space.x(x), space.y(y), above);
+      for (const [text, x, ...ends] of tags) tag(pen, text, space.x(x), ends.map(space.y), above);
       if (!closeUp || !region) return;
       if (photo) magnify(pen, photo, region, { ...below, height: below.height / 3 });
       paint(pen, current(closeUp), makeSpace(below, { range: [region[0], region[2]] }, { range: [0, 3] }), shown);
@@ -124,17 +124,17 @@ function magnify(pen, photo, [left, top, right, bottom, slope], box) {
 }
 
 /**
- * A label that stands on a point, kept within the photo.
+ * A label on top of a box, or under it where the photo has no room above.
  * @param {CanvasRenderingContext2D} pen
  * @param {string} text
  * @param {number} x
- * @param {number} y
+ * @param {number[]} ends the top and bottom of the box
  * @param {Box} within
  */
-function tag(pen, text, x, y, within) {
+function tag(pen, text, x, [above, below], within) {
   const [width, height] = [(text.length * 7.4 + 8) * textScale(), 15 * textScale()];
   const left = Math.max(Math.min(x, within.left + within.width - width), within.left);
-  const top = Math.max(y - height, within.top);
+  const top = above - height >= within.top ? above - height : below;
   pen.save();
   Object.assign(pen, { fillStyle: color("paper"), font: font(11, 600), textAlign: "center", textBaseline: "middle" });
   pen.fillRect(left, top, width, height);

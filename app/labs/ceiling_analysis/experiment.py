@@ -18,7 +18,7 @@ from app.labs.ceiling_analysis import pictures
 from app.labs.ceiling_analysis.params import MOST_SCENES, CeilingParams
 from app.labs.kit.photo import data_url
 from app.labs.kit.reader import NETWORKS, PIPELINE_CODE, pipeline, trained, unseen_scene
-from app.labs.kit.words import counted, percent
+from app.labs.kit.words import counted, percent, points
 from app.schema import Shape
 
 STAGES = ["Text detection", "Segmentation", "Recognition"]
@@ -201,7 +201,7 @@ class Ceiling(Experiment[None, CeilingParams, Tally]):
         if result.best is None:
             return [Note(text="No stage gains anything from being perfect, so these figures cannot say where to work.")]
         first, *others = np.argsort(-gained, kind="stable")
-        verdict = f"{result.best} has the most room: at best {pictures.points(gained[first])} points."
+        verdict = f"{result.best} has the most room: at best {points(gained[first])} points."
         if (wrong := outcome.state.wrong) is None:
             return [Note(text=verdict), *self._oddities(result)]
         saved, characters = -np.diff(wrong, axis=0), np.array(outcome.state.characters)

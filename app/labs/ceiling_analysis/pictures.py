@@ -13,15 +13,10 @@ from app.engine.layers import Bars, Layer, Line, Points, Text
 from app.engine.views import Axis, Plot, Table, View
 from app.labs.kit.drawing import segments
 from app.labs.kit.photo import boxed, cuts, photo_view
-from app.labs.kit.words import percent
+from app.labs.kit.words import percent, points
 
 AS_IT_IS = "As it is"
 THICKNESS = 0.5
-
-
-def points(gain: float) -> str:
-    """A difference of two accuracies, in percentage points."""
-    return f"{round(100 * gain, 1) + 0:+.1f}".replace("-", "−")
 
 
 def waterfall(names: Sequence[str], note: str) -> Plot:

@@ -19,10 +19,10 @@ from app.errors import Refusal
 from app.labs.data_synthesis import pictures
 from app.labs.data_synthesis.examples import Examples, Workshop, inputs
 from app.labs.data_synthesis.params import ARMS, Arm, SynthesisParams
-from app.labs.data_synthesis.result import PictureModel, Score, SynthesisResult, advice, points
+from app.labs.data_synthesis.result import PictureModel, Score, SynthesisResult, advice
 from app.labs.kit.drawing import sample
 from app.labs.kit.networks import listed_weights
-from app.labs.kit.words import counted, percent
+from app.labs.kit.words import counted, percent, points
 
 HIDDEN = 48
 MOST_TESTED, MOST_CHECKED = 5000, 1000

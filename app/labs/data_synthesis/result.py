@@ -8,7 +8,7 @@ from app.engine.messages import Note
 from app.labs.data_synthesis.examples import Layout, inputs
 from app.labs.data_synthesis.params import ARMS, Arm, ModelName, SynthesisParams
 from app.labs.kit.networks import NetworkModel
-from app.labs.kit.words import percent
+from app.labs.kit.words import percent, points
 from app.schema import Shape
 
 UNDERFITS = 0.9
@@ -46,10 +46,6 @@ class PictureModel(NetworkModel):
         if min(self.layout.height, self.layout.width) < 4 or self.layout.height * self.layout.width != X.shape[1]:
             raise ValueError("the layout needs a pixel for each column, and at least 4 each way")
         return inputs(self.layout.images(X), self.kind)
-
-
-def points(gain: float) -> str:
-    return f"{100 * gain:+.1f}".replace("-", "−")
 
 
 def advice(result: SynthesisResult, params: SynthesisParams) -> Iterator[Note]:

@@ -69,5 +69,6 @@ def cuts(lines: Sequence[Line]) -> dict[str, Array]:
 
 
 def tags(lines: Sequence[Line]) -> dict[str, Any]:
-    """What was read, as labels for the corners of the boxes."""
-    return {"tags": [(*_upright(_clear(box), box.left)[0], text) for box, _, text in lines if text]}
+    """What was read, as labels for the boxes: each one's text, and its left edge's x, top and bottom."""
+    edges = ((text, _upright(_clear(box), box.left)) for box, _, text in lines if text)
+    return {"tags": [(text, x, top, bottom) for text, [(x, top), (_, bottom)] in edges]}

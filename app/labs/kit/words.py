@@ -20,6 +20,11 @@ def percent(share: float) -> str:
     return f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
+def points(gain: float) -> str:
+    """A difference of two accuracies, in percentage points."""
+    return f"{round(100 * gain, 1) + 0:+.1f}".replace("-", "−")
+
+
 def subscript(index: int) -> str:
     return str(index).translate(_SUBSCRIPTS)
 

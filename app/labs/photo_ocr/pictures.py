@@ -169,7 +169,7 @@ def _sliding(stop: Stop, image: Matrix, threshold: float) -> tuple[Box, Picture]
     return window, {
         **_looking(window, patch, features(patch[None]), f"which scores {score:.2f}"),
         **_scores(centres, scores, threshold, "text"),
-        **_odds(["text"], [score]),
+        **_odds(["text", "no text"], [score, 1 - score]),
     }
 
 
@@ -185,7 +185,9 @@ def _reading(stop: Stop, work: Work, image: Matrix) -> tuple[Box, Picture]:
     if stop.phase == "split":
         width, centre, spans = ocr.SPLIT_WIDTH, x[at], work.spans[work.spans[:, 1] <= x[at]]
         seen, caption = standardised(ocr.along(work.strip, width)[at : at + 1]), f"which scores {work.gaps[at]:.2f}"
-        picture = _scores(x[: at + 1], work.gaps[: at + 1], 0.5, "gap") | _odds(["gap"], [work.gaps[at]])
+        picture = _scores(x[: at + 1], work.gaps[: at + 1], 0.5, "gap") | _odds(
+            ["gap", "no gap"], [work.gaps[at], 1 - work.gaps[at]]
+        )
     else:
         width, centre, spans = ocr.CHARACTER_WIDTH, work.spans[at].mean(), work.spans
         best, named = np.argsort(-work.H[at])[:LIKELIEST], work.H[: at + 1].argmax(axis=1)
