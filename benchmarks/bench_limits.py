@@ -19,6 +19,7 @@ from pydantic import ValidationError
 
 from app import heap
 from app.datasets import store
+from app.datasets.memory import budget
 from app.engine.run import Run
 from app.errors import Refusal
 from app.exports.formats import FORMATS
@@ -62,14 +63,12 @@ def megabytes(field, process="self"):
 
 def cost_of(id, request, route="run", seconds=LIMIT, idle=0):
     resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
-    settings().max_seconds, lab, reserved = seconds, all_labs()[id], [0]
+    settings().max_seconds, lab = seconds, all_labs()[id]
     before, began, stretch, last, refused = megabytes("VmRSS"), process_time(), 0, b"", False
     paused = began
     try:
         with np.errstate(all="ignore"):
-            run = Run(
-                lab, lab.request.model_validate_json(json.dumps(request)), lambda needed, _: reserved.append(needed)
-            )
+            run = Run(lab, lab.request.model_validate_json(json.dumps(request)), budget.take)
             stretch, paused = process_time() - paused, process_time()
             for item in ROUTES[route](run):
                 stretch, paused, last = max(stretch, process_time() - paused), process_time(), item or last
@@ -77,7 +76,7 @@ def cost_of(id, request, route="run", seconds=LIMIT, idle=0):
         stretch, refused = max(stretch, process_time() - paused), True
     assert b"failed inside mlscope" not in last, (id, route, request)
     added = megabytes("VmHWM") - before
-    return Cost(stretch, process_time() - began, added, idle + added, sum(reserved) / 1e6, refused)
+    return Cost(stretch, process_time() - began, added, idle + added, budget.taken / 1e6, refused)
 
 
 def apart(function, *arguments):
