@@ -14,10 +14,10 @@ class Refusal(Exception):
         return f"{self.field}: {self.message}"
 
 
-class Busy(Refusal):
-    """The server could do it, but not now."""
+class Busy(Exception):
+    """The server could do it, but not now. It is no `Refusal`, since nothing is wrong with the request."""
 
     def __init__(self, needed: float = 0) -> None:
-        super().__init__("server", "The server is busy with other runs. Try again in a moment.", 503)
+        super().__init__("The server is busy with other runs. Try again in a moment.")
         self.needed = needed
         """The bytes that were not free."""

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from app.api.errors import BadBody
+from app.datasets.memory import budget
 from app.engine.scheduler import Slot
 from app.errors import Refusal
 from app.schema import Shape
@@ -41,14 +42,15 @@ async def arriving(request: Request) -> AsyncIterator[bytes]:
 async def read_body(request: Request) -> bytes:
     limit = settings().max_request_mb
     too_large = Refusal("body", f"A request may hold {limit:g} MB (MLSCOPE_MAX_REQUEST_MB). Upload the data.", 413)
-    if int(request.headers.get("content-length", 0)) > limit * MB:
+    if (length := int(request.headers.get("content-length", 0))) > limit * MB:
         raise too_large
     body = bytearray()
-    async for chunk in arriving(request):
-        body += chunk
-        if len(body) > limit * MB:
-            raise too_large
-    return bytes(body) or b"{}"
+    with budget.reading(2 * (limit * MB if "transfer-encoding" in request.headers else length)):
+        async for chunk in arriving(request):
+            body += chunk
+            if len(body) > limit * MB:
+                raise too_large
+        return bytes(body) or b"{}"
 
 
 async def parse(shape: type[B], body: bytes, slot: Slot) -> B:

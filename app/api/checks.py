@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from app.api.bodies import SMALL_BODY
 from app.api.labs import NamedLab
-from app.api.serving import serve_run
+from app.api.serving import aside, serve_run
 from app.checks.exercises import ENTRIES, Entry, Part
 from app.checks.judging import check, quantities
 from app.checks.shapes import check_request
@@ -45,6 +45,8 @@ async def list_exercises() -> list[Part]:
 
 
 @router.post("/exercises/{part}", max_body_size=SMALL_BODY)
-def set_up_exercise(entry: Annotated[Entry, Depends(find_entry)], uploaded: Uploaded) -> dict[str, Any]:
+async def set_up_exercise(
+    entry: Annotated[Entry, Depends(find_entry)], uploaded: Uploaded, request: Request
+) -> dict[str, Any]:
     """The request that has the handout's settings, on your own copy of its files."""
-    return entry.request(uploaded.files)
+    return await aside(request, lambda: entry.request(uploaded.files))

@@ -1,5 +1,6 @@
 """Uploads: send one, see how it is read, delete it."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Request
@@ -7,6 +8,7 @@ from fastapi.responses import FileResponse
 from starlette.requests import ClientDisconnect
 
 from app.api.bodies import arriving
+from app.api.serving import aside
 from app.datasets import store
 from app.datasets.describe import Description, Receipt, describe
 from app.datasets.receive import receive
@@ -16,6 +18,8 @@ from app.errors import Refusal
 
 router = APIRouter(prefix="/api/datasets", tags=["Uploads"])
 
+UPLOAD_PATIENCE = 15
+"""Seconds that a file waits for memory, since sending it again is costly."""
 CHOICES_BYTES = 4_000_000
 """Room to name every column of the widest table."""
 
@@ -28,16 +32,17 @@ FILE_BODY = {"requestBody": {"required": True, "content": {"multipart/form-data"
 async def upload_dataset(request: Request, task: Task | None = None) -> Receipt:
     """Store a file and say how it was read. Anyone who has the id can use the data."""
     length = int(request.headers.get("content-length", 0))
+    job = partial(aside, request, patience=UPLOAD_PATIENCE)
     try:
-        return await receive(arriving(request), request.headers.get("content-type", ""), length, task)
+        return await receive(arriving(request), request.headers.get("content-type", ""), length, task, job)
     except ClientDisconnect:
         raise Refusal("file", "The connection closed before the whole file had arrived.", 400) from None
 
 
 @router.get("/{id}")
-def describe_dataset(id: str, task: Task | None = None) -> Description:
+async def describe_dataset(id: str, request: Request, task: Task | None = None) -> Description:
     """How an upload is read by default."""
-    return describe(Upload(id=id), task)
+    return await aside(request, partial(describe, Upload(id=id), task))
 
 
 @router.get("/{id}/file", response_class=FileResponse)
@@ -47,9 +52,11 @@ def download_dataset(id: str) -> FileResponse:
 
 
 @router.post("/{id}/preview", max_body_size=CHOICES_BYTES)
-def preview_dataset(id: str, choices: UploadChoices | None = None, task: Task | None = None) -> Description:
+async def preview_dataset(
+    id: str, request: Request, choices: UploadChoices | None = None, task: Task | None = None
+) -> Description:
     """How an upload is read under these choices, by a lab with this task. Nothing is stored."""
-    return describe(Upload(id=id, **dict(choices or UploadChoices())), task)
+    return await aside(request, partial(describe, Upload(id=id, **dict(choices or UploadChoices())), task))
 
 
 @router.delete("/{id}", status_code=204)

@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse, Response
 from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
-from app.errors import Refusal
+from app.errors import Busy, Refusal
 from app.schema import Shape
 
 MOST_LISTED = 100_000
@@ -26,9 +26,8 @@ class Refused(Shape):
     detail: list[Problem]
 
 
-def refused(refusal: Refusal) -> Response:
+def refused(refusal: Refusal, headers: dict[str, str] | None = None) -> Response:
     detail = [{"loc": refusal.field.split("."), "msg": refusal.message}]
-    headers = {"Retry-After": "1"} if refusal.status == 503 else None
     return JSONResponse({"detail": detail}, refusal.status, headers)
 
 
@@ -47,6 +46,10 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def on_refusal(_: Request, error: Refusal) -> Response:
         return refused(error)
+
+    @app.exception_handler(Busy)
+    async def on_busy(_: Request, error: Busy) -> Response:
+        return refused(Refusal("server", str(error), 503), {"Retry-After": "1"})
 
     @app.exception_handler(BadBody)
     async def on_bad_body(_: Request, error: BadBody) -> Response:

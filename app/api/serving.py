@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, nullcontext
 from hashlib import blake2b
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from fastapi import Request, Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from app.api.bodies import SMALL_BODY, parse, read_body
 from app.datasets import store
@@ -18,8 +18,11 @@ from app.engine.lab import Download, Lab
 from app.engine.messages import RunRequest
 from app.engine.run import Lines, Run
 from app.engine.scheduler import Scheduler, Slot
+from app.errors import Busy
 from app.schema import Shape
 from app.settings import settings
+
+T = TypeVar("T")
 
 SMALL_SET = 20_000
 CROWDED = 3
@@ -30,6 +33,12 @@ GRACE = 15
 def slot_for(request: Request) -> Slot:
     scheduler: Scheduler = request.app.state.scheduler
     return Slot(scheduler)
+
+
+async def aside(request: Request, work: Callable[[], T], patience: float | None = None) -> T:
+    """Work on an upload, which may take long and much memory."""
+    with slot_for(request) as slot:
+        return await slot.job(work, large=True, patience=patience)
 
 
 async def prepare(lab: Lab, asked: RunRequest[Any], body: bytes, slot: Slot) -> Run:
@@ -60,17 +69,26 @@ class WhileConnected(Response):
         self._serve = serve
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        begun = False
+
+        async def noting(message: Message) -> None:
+            nonlocal begun
+            begun = True
+            await send(message)
+
         # The body has been read, so the next message can only be the disconnect.
-        serving, leaving = asyncio.ensure_future(self._serve(send)), asyncio.ensure_future(receive())
+        serving, leaving = asyncio.ensure_future(self._serve(noting)), asyncio.ensure_future(receive())
         try:
             timeout = settings().max_seconds + GRACE
-            await asyncio.wait([serving, leaving], timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+            ended, _ = await asyncio.wait([serving, leaving], timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
         finally:
             serving.cancel()
             leaving.cancel()
             await asyncio.wait([serving])
         if not serving.cancelled():
             serving.result()
+        elif not ended and not begun:
+            raise Busy
 
 
 async def serve_run(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Condition
+from threading import Lock
 
 from app import heap
 from app.datasets.cache import cache
@@ -15,7 +15,8 @@ SLIGHT = 5 * MB
 """So little is never kept waiting."""
 LARGE = 50 * MB
 MOST_FOR_READING = 0.75
-READING_WAIT = 15
+UNPACKED_GROWTH = 4
+"""Bytes that reading may take for each byte of an archive's arrays or sheets."""
 
 
 def room() -> float:
@@ -32,17 +33,19 @@ def check(needed: float) -> None:
 
 
 class Budget:
+    """It never waits, since that would hold a thread that others need. `Slot.job` tries again when there is room."""
+
     def __init__(self) -> None:
         self.taken = 0.0
-        self._changed = Condition()
+        self._lock = Lock()
 
     def has_room(self, needed: float) -> bool:
         return needed <= SLIGHT or self.taken + needed <= room()
 
-    def take(self, needed: float, cached: float = 0, wait: float = 0) -> None:
+    def take(self, needed: float, cached: float = 0) -> None:
         """The cache makes way, but for the `cached` bytes, used last, that are part of what is needed."""
-        with self._changed:
-            if not self._changed.wait_for(lambda: self.has_room(needed), wait):
+        with self._lock:
+            if not self.has_room(needed):
                 raise Busy(needed)
             self.taken += needed
             evicted = needed > SLIGHT and cache.shrink(room() - self.taken + cached)
@@ -50,14 +53,13 @@ class Budget:
             heap.give_back()
 
     def release(self, taken: float) -> None:
-        with self._changed:
+        with self._lock:
             self.taken -= taken
-            self._changed.notify_all()
 
     @contextmanager
     def reading(self, needed: float) -> Iterator[None]:
         """Room to read data, which the limits on its size bound whatever the estimate."""
-        self.take(needed := min(needed, MOST_FOR_READING * room()), wait=READING_WAIT)
+        self.take(needed := min(needed, MOST_FOR_READING * room()))
         try:
             yield
         finally:

@@ -1,8 +1,10 @@
 """A multipart request, streamed into the store."""
 
 import errno
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 from pathlib import PureWindowsPath
+from typing import Any
 
 from anyio import CancelScope
 from anyio.to_thread import run_sync
@@ -10,12 +12,13 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
 from app.datasets import uploads
-from app.datasets.describe import Receipt, describe
+from app.datasets.describe import Description, Problem, Receipt, describe
+from app.datasets.read import Read
 from app.datasets.spec import Upload
 from app.datasets.store import Draft
 from app.datasets.tasks import Task
 from app.datasets.wording import shortened
-from app.errors import Refusal
+from app.errors import Busy, Refusal
 from app.settings import settings
 
 ENVELOPE_BYTES = 65_536
@@ -23,7 +26,11 @@ ENVELOPE_BYTES = 65_536
 HOW = "Send one file as the multipart field `file`, as in: curl -F file=@data.csv"
 
 
-async def receive(body: AsyncIterator[bytes], content_type: str, length: int, task: Task | None) -> Receipt:
+Job = Callable[[Callable[[], Any]], Awaitable[Any]]
+"""Does long work off the event loop, once there is memory for it."""
+
+
+async def receive(body: AsyncIterator[bytes], content_type: str, length: int, task: Task | None, job: Job) -> Receipt:
     if not settings().uploads:
         raise Refusal("file", "Uploads are switched off on this server (MLSCOPE_UPLOADS).", 403)
     try:
@@ -32,7 +39,15 @@ async def receive(body: AsyncIterator[bytes], content_type: str, length: int, ta
             form = Form(content_type, draft)
             async for chunk in body:
                 await run_sync(form.feed, chunk)
-            return await run_sync(_accept, draft, form.file_name(), task)
+            await job(partial(_check, draft, name := form.file_name()))
+            token = await run_sync(draft.publish, name)
+            try:
+                description = await job(partial(describe, Upload(id=draft.id), task))
+            except Busy as busy:
+                # The file is stored by now, so its id and token must reach the sender.
+                problem = Problem(loc=["server"], msg=str(busy))
+                description = Description(id=draft.id, name=name, read=Read(), problem=problem)
+            return Receipt(**dict(description), delete_token=token)
         finally:
             with CancelScope(shield=True):
                 await run_sync(draft.close)
@@ -44,15 +59,13 @@ async def receive(body: AsyncIterator[bytes], content_type: str, length: int, ta
         raise Refusal("file", f"The server cannot store files: {error.strerror} (MLSCOPE_DATA_DIR).", 507) from error
 
 
-def _accept(draft: Draft, name: str, task: Task | None) -> Receipt:
+def _check(draft: Draft, name: str) -> None:
     try:
         uploads.parse(draft.id, draft.path, name)
     except Refusal as refusal:
         # A file that `read` could settle is kept, so that the user can settle it.
         if not refusal.field.startswith("data.read"):
             raise Refusal("file", refusal.message, refusal.status) from refusal
-    token = draft.publish(name)
-    return Receipt(**dict(describe(Upload(id=draft.id), task)), delete_token=token)
 
 
 class Form:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from threading import Semaphore
 
 import numpy as np
 
@@ -26,9 +25,6 @@ from app.errors import Refusal
 
 path = store.path
 
-# A compressed file may take more memory than was reserved for it, so only a few files are read at once.
-_reading = Semaphore(3)
-
 
 def parse(id: str, file: Path, name: str, read: Read | None = None) -> Contents:
     """A file's contents. Corrections to single rows come afterwards, so that they do not cost a new reading."""
@@ -36,8 +32,7 @@ def parse(id: str, file: Path, name: str, read: Read | None = None) -> Contents:
     by_row = {"skip_rows", "keep_rows", "cells"}
 
     def uncached() -> Contents:
-        with _reading:
-            return read_file(file, name, Read(**asked.model_dump(exclude=by_row)))
+        return read_file(file, name, Read(**asked.model_dump(exclude=by_row)))
 
     found = cache.get((id, asked.model_dump_json(exclude=by_row)), uncached)
     filled = found.read.model_copy(update={field: getattr(asked, field) for field in by_row})

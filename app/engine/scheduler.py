@@ -124,9 +124,9 @@ class Slot:
         memory.budget.take(needed, cached)
         self._bytes += needed
 
-    async def job(self, work: Callable[[], T], large: bool) -> T:
+    async def job(self, work: Callable[[], T], large: bool, patience: float | None = None) -> T:
         """Work that cannot be cut into slices, such as reading data. Short of memory, it waits and begins again."""
-        deadline = perf_counter() + MEMORY_WAIT
+        deadline = perf_counter() + (patience or MEMORY_WAIT)
         while True:
             try:
                 if large:

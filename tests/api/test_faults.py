@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from http.client import HTTPConnection
 
 import httpx
@@ -16,7 +17,7 @@ from fastapi import Request
 from app.api import bodies
 from app.api import serving as carrying
 from app.api.datasets import upload_dataset
-from app.errors import Refusal
+from app.errors import Busy, Refusal
 from tests.api.test_server import ENDLESS, RESULT, RUN, upload
 from tests.running import ROOT, eventually, free_port, healthy, serving
 
@@ -60,8 +61,32 @@ def test_a_reader_that_stalls_is_dropped(limit, monkeypatch):
         finally:
             freed.append(True)
 
-    asyncio.run(carrying.WhileConnected(stalled)({}, asyncio.Event().wait, None))
-    assert freed == [True]
+    async def answering(send):
+        await send({})
+        await stalled(send)
+
+    asyncio.run(carrying.WhileConnected(answering)({}, asyncio.Event().wait, asyncio.Queue().put))
+    with pytest.raises(Busy):
+        asyncio.run(carrying.WhileConnected(stalled)({}, asyncio.Event().wait, None))
+    assert freed == [True, True]
+
+
+def test_while_memory_is_full_light_work_goes_on_and_the_rest_is_told_to_come_back(tmp_path):
+    with serving(tmp_path, max_memory_mb=250) as (url, _), httpx.Client(base_url=url, timeout=60) as api:
+        rows = "".join(f"{row},{row % 7}\n" for row in range(900_000))
+        large, small = upload(api, rows)["id"], upload(api, "1,3\n2,5\n4,9")["id"]
+        preview = partial(api.post, f"/api/datasets/{large}/preview", json={"read": {"header": 1}})
+        with api.stream("POST", RUN, json=ENDLESS | {"data": {"name": "line", "size": 1_000_000}}) as hog:
+            next(lines := hog.iter_lines())
+            with ThreadPoolExecutor(6) as pool:
+                waiting = [pool.submit(preview) for _ in range(6)]
+                assert all(api.post(RESULT, json=light).is_success for light in ({}, {"data": {"id": small}}))
+                assert {(one.result().status_code, one.result().headers["retry-after"]) for one in waiting} == {
+                    (503, "1")
+                }
+            lines.close()
+        eventually(lambda: api.get("/healthz").json()["runs"] == 0)
+        assert preview().json()["rows"] == 899_999
 
 
 def test_an_upload_that_goes_silent_is_dropped_and_leaves_nothing(limit, monkeypatch, tmp_path):

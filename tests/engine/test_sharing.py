@@ -57,11 +57,11 @@ def test_memory_is_shared_by_estimate_and_small_runs_never_wait():
     with Slot(scheduler) as first, Slot(scheduler) as second:
         first.reserve(800 * MB)
         second.reserve(1000)
-        with pytest.raises(Refusal) as refusal:
+        with pytest.raises(Busy):
             second.reserve(6 * MB)
         with pytest.raises(Refusal, match="801 MB"):
             first.reserve(1 * MB)
-    assert (refusal.value.status, scheduler.runs, budget.taken) == (503, 0, 0)
+    assert (scheduler.runs, budget.taken) == (0, 0)
 
 
 def test_a_job_that_is_short_of_memory_waits_without_a_thread_and_then_gives_up(monkeypatch):

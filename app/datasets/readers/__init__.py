@@ -14,8 +14,8 @@ from app.datasets.readers.pictures import read_picture
 from app.datasets.readers.zipped import read_zip
 from app.errors import Refusal
 
-GROWTH, PACKED_GROWTH = 12, 100
-"""Bytes of memory that reading may take for each byte of a file, and of a compressed one."""
+GROWTH = 12
+"""Bytes of memory that reading may take for each byte of a file."""
 READERS = {
     rb"PK\x03\x04": read_zip,
     rb"\x93NUMPY": read_npy,
@@ -43,7 +43,8 @@ def read_file(path: Path, name: str, read: Read) -> Contents:
         start, size = file.read(4096), path.stat().st_size
     for signature, reader in READERS.items():
         if re.match(signature, start, re.DOTALL):
-            with budget.reading(size * (PACKED_GROWTH if reader in (read_zip, read_mat) else GROWTH)):
+            # A compressed file's reader reserves for itself, when it knows the unpacked size.
+            with budget.reading(0 if reader in (read_zip, read_mat) else size * GROWTH):
                 return reader(path, name, read)
     for signature, what in UNREADABLE.items():
         if re.match(signature, start, re.DOTALL):

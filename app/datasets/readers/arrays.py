@@ -153,7 +153,11 @@ def _target(parts: Sequence[Part]) -> Column | None:
 
 
 def _texts(values: Array) -> list[str]:
-    return [value if isinstance(value, str) else written(value) for value in values.tolist()]
+    # An array can hold half of a surrogate pair, which no JSON can.
+    return [
+        value.encode(errors="replace").decode() if isinstance(value, str) else written(value)
+        for value in values.tolist()
+    ]
 
 
 def _column(name: str, values: Array) -> Column:

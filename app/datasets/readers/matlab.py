@@ -8,6 +8,7 @@ from pathlib import Path
 from app.datasets import store
 from app.datasets.contents import Contents
 from app.datasets.limits import too_many_cells, too_slow
+from app.datasets.memory import UNPACKED_GROWTH, budget
 from app.datasets.read import Read
 from app.datasets.readers import matlab_child
 from app.datasets.readers.arrays import contents_of
@@ -21,8 +22,8 @@ def read_mat(path: Path, name: str, read: Read) -> Contents:
     with store.scratch() as folder:
         converted = Path(folder) / "arrays.npz"
         _convert(path, converted, name)
-        arrays = npz_arrays(converted, name)
-    return contents_of(arrays, name, read, column_major=True)
+        with budget.reading(UNPACKED_GROWTH * converted.stat().st_size):
+            return contents_of(npz_arrays(converted, name), name, read, column_major=True)
 
 
 def _convert(path: Path, converted: Path, name: str) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from app.datasets.contents import Contents
+from app.datasets.memory import UNPACKED_GROWTH, budget
 from app.datasets.read import Read
 from app.datasets.readers.damage import refusing_damage
 from app.datasets.readers.numpy_files import read_npz
@@ -25,12 +26,15 @@ def read_zip(path: Path, name: str, read: Read) -> Contents:
     # zipfile stops at the stated size, but bounds its buffers only for these two methods.
     if all(member.compress_type in (ZIP_STORED, ZIP_DEFLATED) for member in members):
         _check_unpacked(name, sum(member.file_size for member in members), 1)
+        needed = UNPACKED_GROWTH * sum(sizes.values())
         if "xl/workbook.xml" in sizes:
             loaded = [size for part, size in sizes.items() if not part.startswith(("xl/worksheets/", "xl/media/"))]
             _check_unpacked(name, sum(loaded), LOADED_WHOLE)
-            return read_workbook(path, name, read)
+            with budget.reading(needed):
+                return read_workbook(path, name, read)
         if all(member.endswith(".npy") for member in sizes):
-            return read_npz(path, name, read)
+            with budget.reading(needed):
+                return read_npz(path, name, read)
     advice = "Unpack it and upload one file, or, if it is a spreadsheet, save it as .xlsx or CSV."
     raise Refusal("data.id", f"{name} is an archive of {listed(list(sizes), 4)}. {advice}")
 

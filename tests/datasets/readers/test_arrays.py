@@ -191,3 +191,8 @@ def test_pictures_are_measured_but_are_not_examples(look, limit, format):
     assert "damaged" in look(content[:14]).problem.msg
     limit(max_megapixels=0.05)
     assert "MLSCOPE_MAX_MEGAPIXELS" in look(content).problem.msg
+
+
+def test_half_a_surrogate_pair_in_a_label_is_replaced(load):
+    np.savez(file := io.BytesIO(), X=X, y=np.array(["a\ud800", "b", "b"]))
+    assert load(file.getvalue(), "classification").classes == ["a?", "b"]
