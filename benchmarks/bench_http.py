@@ -7,6 +7,7 @@ from time import sleep
 
 import numpy as np
 
+from app.datasets.cache import generated
 from app.labs import all_labs
 from benchmarks.load import once
 from benchmarks.timing import duration, seconds
@@ -18,6 +19,8 @@ SEEDS = range(1, 8)
 def bare(lab, seed):
     """Seconds to prepare the data and step through the same states, with nothing measured, drawn or sent."""
     steps = whole(lab, {"seed": seed})["step"]
+
+    generated.shrink(0)  # The server has not seen this seed's data either.
 
     def walk():
         experiment, left = prepared(lab, {"seed": seed}).experiment, steps + 1

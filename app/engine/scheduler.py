@@ -35,7 +35,7 @@ YOUNG = 0.2
 GIVING_WAY = 9
 """While there are such runs, a heavy one rests this many times as long as it works."""
 TRIM_EVERY = 5.0
-"""Seconds between returns of freed memory to the system. A heavy run's goes back at once."""
+"""Seconds between returns of freed memory to the system. A very large run's goes back at once."""
 MEMORY_WAIT = 2.0
 
 
@@ -114,7 +114,7 @@ class Slot:
             scheduler.runs -= 1
         if lines is not None:
             lines.close()
-        if self._bytes > memory.LARGE or perf_counter() > scheduler.trimmed + TRIM_EVERY:
+        if self._bytes > memory.room() / 4 or perf_counter() > scheduler.trimmed + TRIM_EVERY:
             scheduler.trimmed = perf_counter()
             scheduler.large_jobs.submit(heap.give_back)
 

@@ -90,7 +90,7 @@ class Walk:
                     yield None
                 else:
                     phase, measures = experiment.phase(state), experiment.measure(state)
-                    if not isfinite(sum(measures.values())):
+                    if measures and not isfinite(sum(measures.values())):
                         self.reason = "diverged"
                         return
                     if phase.part < 1:

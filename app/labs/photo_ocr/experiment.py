@@ -53,7 +53,7 @@ class PhotoOcr(Experiment[Background, PhotoOcrParams, Stop]):
 
     @classmethod
     def memory(cls, data: Background, params: PhotoOcrParams) -> float:
-        return 30e6 + 25 * data.nbytes
+        return 20e6 + 25 * data.nbytes
 
     def states(self) -> Iterator[Stop | None]:
         return stops(self.scene.image, self.pipeline, self.params.search)

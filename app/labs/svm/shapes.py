@@ -17,7 +17,7 @@ from app.schema import Shape
 MOST_ITERATIONS = 5_000_000
 MOST_PRODUCTS = 2 * 10**9
 """New rows × support vectors × columns that one prediction may take."""
-COURSE_GRID = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]
+COURSE_GRID = 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30
 KERNEL_LABELS = {"linear": "Linear", "gaussian": "Gaussian", "polynomial": "Polynomial", "sigmoid": "Sigmoid"}
 CURVED = ["gaussian", "polynomial", "sigmoid"]
 Positive = Annotated[float, Field(ge=1e-6, le=1e6)]
@@ -50,9 +50,9 @@ class SvmParams(Params):
     """An example is given the second class when f(x) is at least this. It does not change the training."""
     search: bool = knob(False, "Search for C and σ")
     """Train one model for each C and σ, a step each, and keep the one with the least validation error."""
-    Cs: list[Positive] = knob(COURSE_GRID, "Values of C", min_length=1, max_length=12, when={"search": [True]})
+    Cs: tuple[Positive, ...] = knob(COURSE_GRID, "Values of C", min_length=1, max_length=12, when={"search": [True]})
     """The values of C to try."""
-    sigmas: list[Positive] = knob(
+    sigmas: tuple[Positive, ...] = knob(
         COURSE_GRID, "Values of σ", min_length=1, max_length=12, when={"search": [True], "kernel": [*CURVED]}
     )
     """The values of σ to try."""
