@@ -20,7 +20,6 @@ class Clusters(NamedTuple):
 
 def kmeans(X: Matrix, mu: Matrix, relocate: bool = True) -> Iterator[Clusters]:
     """Alternate two steps, neither of which can raise J = 1/m Σ ‖x − μ_c‖², until the centroids stay put."""
-    X = np.asfortranarray(X)
     while True:
         c = closest(X, mu)
         before, mu = mu, means(X, mu, c, relocate)
@@ -70,8 +69,8 @@ def distortion(X: Matrix, mu: Matrix, c: Indices) -> float:
     """J = 1/m Σ ‖x⁽ⁱ⁾ − μ_c⁽ⁱ⁾‖²."""
     total = 0.0
     for rows in blocks(len(X), X.shape[1]):
-        error = mu.T.take(c[rows], axis=1, mode="clip")
-        error -= X[rows].T
+        error = mu.take(c[rows], axis=0, mode="clip")
+        error -= X[rows]
         total += float(np.vdot(error, error))
     return total / len(X)
 

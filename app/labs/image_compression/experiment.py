@@ -92,7 +92,7 @@ class Compression(Experiment[Photo, CompressionParams, Palette]):
             pixels = pixels[
                 np.random.default_rng([seed, 1]).choice(self.m, params.sample, replace=False, shuffle=False)
             ]
-        self.X = np.asfortranarray(pixels, dtype=np.float32)
+        self.X = pixels.astype(np.float32)
         self.given = params.initial_centroids
         self.k = len(self.given) if self.given else min(params.k, _distinct_colours(pixels))
         self.bits = {"bits_before": BITS_PER_COLOUR * self.m, "bits_after": compressed_bits(self.m, self.k)}

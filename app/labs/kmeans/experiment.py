@@ -41,7 +41,7 @@ class KMeans(Experiment[Dataset, KMeansParams, Starts]):
         self.length = params.iterations
         X = data.train.X
         self.scaling = scaling_of(data, params.scale)
-        self.X = np.asfortranarray(self.scaling.apply(X))
+        self.X = self.scaling.apply(X)
         self.pictures = Pictures(
             data, self.scaling, 1 if params.initial_centroids or params.placed or data.weights else params.restarts
         )
