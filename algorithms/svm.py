@@ -64,7 +64,7 @@ def within(C: float, beta: Vector, scores: Vector) -> tuple[Vector, Vector]:
 
 def hinge(z: Array) -> Array:
     """cost₁(z) = max(0, 1 − z). cost₀(z) is its mirror image, hinge(−z)."""
-    cost: Array = np.maximum(1 - z, 0)
+    cost: Array = np.maximum(1.0 - z, 0.0)
     return cost
 
 
@@ -80,7 +80,7 @@ def objectives(step: Step, y: Vector, C: float) -> Objectives:
     """The best b for this β; the cost C Σ hinge(y f) + ½‖θ‖² with it; and the dual, which that can never go below."""
     own = step.scores[: len(y)]
     # Each row's hinge bends at b = y − score, and the slope of their sum is 0 with as many bends below as y = 1 rows.
-    bends, positives = y - own, np.count_nonzero(y > 0)
+    bends, positives = y - own, np.count_nonzero(y > 0.0)
     bends.partition(positives)
     bias = float(bends[bends[:positives].argmax()] + bends[positives]) / 2
     norm = float(step.beta.dot(own))

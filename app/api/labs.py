@@ -39,8 +39,9 @@ async def describe_lab(lab: NamedLab) -> Description:
 
 
 @router.post("/{lab}/run", include_in_schema=False)
-async def run(lab: NamedLab, request: Request) -> Response:
-    return await serve_run(request, lab, Run.stream, "application/jsonl")
+async def run(request: Request) -> Response:
+    # Solving a dependency would be a twentieth of a light run's cost.
+    return await serve_run(request, await find_lab(request.path_params["lab"]), Run.stream, "application/jsonl")
 
 
 @router.post("/{lab}/result", include_in_schema=False)

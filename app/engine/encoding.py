@@ -44,10 +44,12 @@ def _drawn(value: Any) -> Any:
 
 
 def _declared(value: Any) -> Any:
+    if type(value) is np.ndarray:
+        return _typed(value, exact=True)
     if is_dataclass(value):
         fields = {key: item for key, item in vars(value).items() if item is not None}
         return {"kind": type(value).__name__.lower(), **fields}
-    return _typed(value, exact=True) if type(value) is np.ndarray else _plain(value)
+    return _plain(value)
 
 
 def _typed(array: Array, exact: bool) -> dict[str, str]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
-from math import inf, ulp
+from math import inf
 from time import perf_counter
 from typing import Any, Self, TypeVar
 
@@ -131,8 +131,8 @@ class Slot:
             try:
                 if large:
                     return await self._aside(self._scheduler.large_jobs, work)
-                # Just behind the runs that are prepared but not begun, whose data is still in the processor's cache.
-                return await self._in_turn(self._scheduler.small_jobs, work, used=ulp(0))
+                await self._scheduler.turns.wait(0)
+                return await self._at_once(self._scheduler.small_jobs, work)
             except Busy as busy:
                 while perf_counter() < deadline and not memory.budget.has_room(busy.needed):
                     await asyncio.sleep(0.02)
@@ -147,7 +147,10 @@ class Slot:
             work = partial(_slice, lines, SLICE if scheduler.runs > 1 else 2 * SLICE, first=used == 0)
             if not heavy and used < YOUNG:
                 scheduler.young_run_seen = perf_counter()
-            under_way = self._aside(scheduler.heavy, work) if heavy else self._in_turn(scheduler.light, work, used)
+            # The first slice shares the turn of the job that prepared the run.
+            if not heavy and used:
+                await scheduler.turns.wait(used)
+            under_way = self._aside(scheduler.heavy, work) if heavy else self._at_once(scheduler.light, work)
             chunk, seconds, done = await under_way
             used += seconds
             if chunk or done:
@@ -160,13 +163,12 @@ class Slot:
         self._pending = future = pool.submit(quietly, work)
         return await asyncio.wrap_future(future)
 
-    async def _in_turn(self, pool: ThreadPoolExecutor, work: Callable[[], T], used: float) -> T:
+    async def _at_once(self, pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
         """The event loop stands still for the work, unless that turns out to be long.
 
         Were both to run, each would wait for Python's lock after every NumPy call and every write to a socket. A worker
         that stands still also leaves new connections to one that is free.
         """
-        await self._scheduler.turns.wait(used)
         self._pending = future = pool.submit(quietly, work)
         with suppress(TimeoutError):
             future.exception(STANDSTILL)
