@@ -16,6 +16,6 @@ found = [module.name for module in pkgutil.iter_modules([str(Path(__file__).pare
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 for name in sys.argv[1:] or [name.removeprefix("bench_") for name in found if name.startswith("bench_")]:
     module = import_module(f"benchmarks.bench_{name}")
-    print(f"\n### {module.__doc__.strip()}\n\n| What | Measured | Aim |\n| --- | --- | --- |")
+    print(f"\n### {module.__doc__.splitlines()[0]}\n\n| What | Measured | Aim |\n| --- | --- | --- |")
     for row in module.figures():
         print(f"| {' | '.join(row)} |", flush=True)

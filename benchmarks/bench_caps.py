@@ -1,6 +1,6 @@
 """Each limit, just within it and just past it, on a fresh server that is capped at 4 GB of address space
 
-CASES="upload" tries only those whose name holds that text.
+CASES=CSV tries only those whose name holds that text.
 """
 
 import io
@@ -10,6 +10,7 @@ import tempfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from random import randrange
 from time import perf_counter, sleep
 
 import httpx
@@ -57,7 +58,9 @@ def workbook(rows, columns):
 def packed(name, rows, columns):
     X, file = np.zeros((rows, columns)), io.BytesIO()
     X[::1000] = 1
-    savemat(file, {"X": X}, do_compression=True) if name.endswith("mat") else np.savez_compressed(file, X=X)
+    savemat(file, {"X": X, "y": X[:, 0]}, do_compression=True) if name.endswith("mat") else np.savez_compressed(
+        file, X=X
+    )
     return name, file.getvalue()
 
 
@@ -66,23 +69,37 @@ def picture(width, height):
     return "picture.png", file.getvalue()
 
 
+def at_once(ask, copies, api):
+    """The worst of the answers."""
+    with ThreadPoolExecutor(copies) as pool:
+        return max(pool.map(ask, [api] * copies), key=lambda answer: answer.status_code)
+
+
 def post(request, path=LINEAR):
     return lambda: partial(httpx.Client.post, url=path, content=json.dumps(request(), separators=(",", ":")))
 
 
-def upload(make, *arguments, lab="linear-regression", copies=1):
+def upload(make, *arguments, lab="linear-regression", params=None, copies=1):
     """Send the file, and if it is taken, run a lab on it."""
 
     def send(file, api):
         if (answer := api.post("/api/datasets", files={"file": file})).is_success:
-            answer = api.post(f"/api/labs/{lab}/result", json={"data": {"id": answer.json()["id"]}, "until_step": 3})
+            request = {"data": {"id": answer.json()["id"]}, "params": params or {}, "until_step": 3}
+            answer = api.post(f"/api/labs/{lab}/result", json=request)
         return answer
 
-    def at_once(file, api):
-        with ThreadPoolExecutor(copies) as pool:
-            return max(pool.map(partial(send, file), [api] * copies), key=lambda answer: answer.status_code)
+    return lambda: partial(at_once, partial(send, make(*arguments)), copies)
 
-    return lambda: partial(at_once, make(*arguments))
+
+def filling(file, api):
+    while (answer := api.post("/api/datasets", files={"file": file})).is_success:
+        pass
+    return answer
+
+
+def large_run(api):
+    data, params = {"name": "line", "size": 10**6}, {"degree": 12, "iterations": 500, "tolerance": 0}
+    return api.post(LINEAR, json={"data": data, "params": params, "seed": randrange(10**6)})
 
 
 def inline(rows, columns, cell=1):
@@ -115,23 +132,20 @@ CASES = {
     "CSV of 80,000,000 cells": upload(csv, 1_000_000, 80, "{:.0f}"),
     "Workbook of 100,000 × 20": upload(workbook, 100_000, 20),
     "Workbook of 1,000,000 × 20": upload(workbook, 1_000_000, 20),
-    ".mat of 1,000,000 × 20": upload(packed, "X.mat", 1_000_000, 20),
+    ".mat of 1,000,000 × 19": upload(packed, "X.mat", 1_000_000, 19),
     ".mat that unpacks to 100,000,000 cells": upload(packed, "X.mat", 1_000_000, 100),
     ".npz that unpacks to 100,000,000 cells": upload(packed, "X.npz", 1_000_000, 100),
     "1,000,000 rows at degree 19": polynomial(19),
-    "1,000,000 × 19 at degree 2": lambda: partial(_mapped, table(1_000_000, 19, 2)),
+    "1,000,000 × 19 at degree 2": upload(table, 1_000_000, 19, 2, params={"degree": 2}),
     "Picture of 50 megapixels": upload(picture, 10_000, 5_000, lab="image-compression"),
     "Picture of 51 megapixels": upload(picture, 10_200, 5_000, lab="image-compression"),
     "A run with no end, in 2,000 frames": post(
         lambda: ENDLESS | {"max_frames": 2000}, "/api/labs/linear-regression/run"
     ),
+    "Eight runs of 300 MB at once": lambda: partial(at_once, large_run, 8),
+    "CSVs of 230 MB until the store is full": lambda: partial(filling, csv(1_000_000, 20)),
     "2,001 frames": post(lambda: {"max_frames": 2001}),
 }
-
-
-def _mapped(file, api):
-    id = api.post("/api/datasets", files={"file": file}).json()["id"]
-    return api.post(LINEAR, json={"data": {"id": id}, "params": {"degree": 2}})
 
 
 def slowest_health(api, while_pending):

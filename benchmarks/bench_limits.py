@@ -106,7 +106,7 @@ def extreme_request(lab, uploads, rng):
 
 def extreme_costs(lab, uploads, idle):
     rng = random.Random(lab.id + os.environ.get("SEED", ""))
-    for _ in range(int(os.environ.get("FUZZ", 12))):
+    for _ in range(int(os.environ.get("FUZZ", 20))):
         request, route = extreme_request(lab, list(uploads.values()), rng), rng.choice(["run"] * 5 + list(ROUTES))
         cost = apart(cost_of, lab.id, request, route, LIMIT, idle)
         if os.environ.get("SHOW") and (
