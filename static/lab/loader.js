@@ -89,7 +89,7 @@ export class Loader {
     const extra = from === undefined ? {} : { ...this.session.run?.wayTo(from), from_step: from };
     if (extra.params) extra.params = { ...request.params, iterations: extra.params.iterations };
     if (time > 0 && time < Infinity) extra.keep = [step];
-    const glimpsing = live && this.#slow && time === Infinity;
+    const glimpsing = live && this.#slow && time > 0 && from === undefined;
     if (live) Object.assign(extra, { max_frames: glimpsing ? GLIMPSES : 1 }, time === 0 && { until_step: 0 });
     run.draft = Boolean(live);
     this.pending?.abort();
