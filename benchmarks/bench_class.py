@@ -40,7 +40,7 @@ def varied_request(lab, rng):
 
 async def learners(url, count, seconds):
     """Each changes a control every two seconds, and gets the whole run."""
-    answers, labs = [], [lab for lab in FLAT_LABS if lab in all_labs()]
+    answers, labs = [], FLAT_LABS
 
     async def learn(number):
         client, rng, lab = Client(url), random.Random(f"{number} {perf_counter()}"), labs[number % len(labs)]
@@ -98,11 +98,11 @@ def workers_of(process):
     return [child for child in psutil.Process(process.pid).children() if "spawn_main" in " ".join(child.cmdline())]
 
 
-def warm(url):
+def warm(url, labs=FLAT_LABS):
     """Each worker imports what a lab needs when the lab is first run."""
 
     async def visit():
-        for lab in all_labs().keys() & FLAT_LABS:
+        for lab in labs:
             for request in [{}, *(preset.request for preset in all_labs()[lab].presets)]:
                 await asyncio.gather(
                     *(once(url, f"/api/labs/{lab}/run", request | {"seed": seed}) for seed in range(3))

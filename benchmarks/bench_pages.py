@@ -21,7 +21,7 @@ PLAYBACK = """async milliseconds => {
   return [painted, (performance.now() - began) / 1000];
 }"""
 
-# From a slider's input event to the task after the paint that shows the new run's last step.
+# From a slider's input event to the task after the paint that shows the new run: its last step, unless the run is slow.
 CONTROL = """async ([selector, notch]) => {
   const {session} = mlscope, slider = document.querySelector(selector), before = session.run;
   const began = performance.now();
@@ -77,7 +77,7 @@ def control_latency(lab, rounds=11, selector=None):
     for turn in range(1, rounds + 1):
         lab.page.evaluate("seed => { mlscope.session.request.seed = seed }", turn)
         times.append(lab.page.evaluate(CONTROL, ["#timed", notch + (turn % 2) * (1 if notch < most else -1)]))
-        lab.page.wait_for_timeout(150)
+        lab.until("!session.run.loading").page.wait_for_timeout(150)
     return median(times)
 
 
@@ -112,8 +112,8 @@ def figures():
         for id in os.environ.get("LABS", "").split() or all_labs():
             lab.open(id).with_axes().to_end()
             (rate, script), (throttled, _) = playback(lab, 1), playback(lab, 4)
-            latency = control_latency(lab)
+            latency = control_latency(lab.to_end())
             measured = f"{rate:.0f} frames/s; {script:.1f} ms; {throttled:.0f} frames/s; " + (
                 f"{latency:.0f} ms" if latency else "no slider"
             )
-            yield f"{id}: playback; script a frame; at 4× throttle; slider to final picture", measured, "60; 5; 30; 100"
+            yield f"{id}: playback; script a frame; at 4× throttle; slider to new picture", measured, "60; 5; 30; 100"

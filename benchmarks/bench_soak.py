@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 
 from app.labs import all_labs
-from benchmarks.bench_class import HEAVY, LINEAR, learners, varied_request, workers_of
+from benchmarks.bench_class import HEAVY, LINEAR, learners, varied_request, warm, workers_of
 from benchmarks.load import Client, once
 from tests.browser.driving import LAPTOP, LabPage, chromium
 from tests.running import serving
@@ -50,6 +50,8 @@ async def a_minute(url, minute):
 
 def figures():
     with tempfile.TemporaryDirectory() as store, serving(store, workers=2) as (url, process), chromium() as browser:
+        with ThreadPoolExecutor() as pool:
+            pool.submit(warm, url, all_labs()).result()
         lab = LabPage(browser.new_page(viewport=LAPTOP), url).open("neural-network", "")
         devtools, readings, answers = lab.page.context.new_cdp_session(lab.page), [], []
         for minute in range(MINUTES):
