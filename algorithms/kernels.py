@@ -114,7 +114,8 @@ def kernel_sum_over(kernel: Kernel, landmarks: Matrix, beta: Vector, grid: Slice
         # ‖x − l‖² is a sum of one part along u, one along v and one off the grid, so K is a product of three bumps.
         away = landmarks - grid.origin
         at = away @ grid.axes.T
-        parts = (grid.u[:, None] - at[:, 0]) ** 2, (grid.v[:, None] - at[:, 1]) ** 2, squares(away) - squares(at)
+        across, up = np.ascontiguousarray(at.T)
+        parts = (grid.u[:, None] - across) ** 2, (grid.v[:, None] - up) ** 2, squares(away) - squares(at)
         # The floor keeps their product clear of subnormal numbers, which are slow.
         along_u, along_v, off = (np.exp((part * -kernel.gamma).clip(-200, 0)) for part in parts)
         return np.asarray((along_v * (beta * off)) @ along_u.T)

@@ -93,7 +93,8 @@ class Sweep(NamedTuple):
     @property
     def roc_area(self) -> float:
         """The chance that a positive scores above a negative, a tie counting half."""
-        return float(np.trapezoid(self.counts.recall, self.counts.false_positive_rate))
+        tp, fp = self.counts.tp, self.counts.fp
+        return float((tp[1:] + tp[:-1]) @ (fp[1:] - fp[:-1])) / max(2 * int(tp[-1]) * int(fp[-1]), 1)
 
     @property
     def average_precision(self) -> float:

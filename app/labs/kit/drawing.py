@@ -1,6 +1,6 @@
 """From arrays to the stuff of layers: ranges, samples, grids, bytes and polylines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,10 +76,18 @@ class Grid(NamedTuple):
 
     def contours(self, values: Array, levels: Iterable[float]) -> dict[str, Array]:
         """Where the values cross the levels, as the x and y of one `Line`."""
+        return self.tracer(values)(levels)
+
+    def tracer(self, values: Array) -> Callable[[Iterable[float]], dict[str, Array]]:
+        """`contours` of these values, for several sets of levels."""
         # contourpy's own factory spends longer on masked arrays than finding the lines takes.
         z = self.shaped(values).astype(float, copy=False)
         mask = None if np.isfinite(z).all() else ~np.isfinite(z)
         x, y = self.x[None].repeat(len(self.y), axis=0), self.y[:, None].repeat(len(self.x), axis=1)
         lines = SerialContourGenerator(x, y, z, mask, **CONTOURING)  # type: ignore[arg-type]
-        found = (lines.lines(level)[0][0] for level in levels)
-        return polylines(np.asarray(piece) for piece in found if piece is not None)
+
+        def contours(levels: Iterable[float]) -> dict[str, Array]:
+            found = (lines.lines(level)[0][0] for level in levels)
+            return polylines(np.asarray(piece) for piece in found if piece is not None)
+
+        return contours

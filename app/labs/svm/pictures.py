@@ -109,7 +109,8 @@ class Pictures:
             "support": {"size": (step.beta[plane.drawn] != 0) * np.uint8(plane.point_size + 3.5)},
         }
         if step.beta.any():
-            picture |= {"boundary": grid.contours(f, [threshold]), "margins": grid.contours(f, [-1, 1])}
+            contours = grid.tracer(f)
+            picture |= {"boundary": contours([threshold]), "margins": contours([-1, 1])}
         if plane.n > 2:
             picture["mistakes"] = _xy(plane.xy[(machine.f[plane.drawn] >= threshold) != plane.rows.labels])
         if moving:
