@@ -29,6 +29,11 @@ def settle() -> None:
 
 def give_back() -> None:
     """What runs have freed otherwise stays in holes between small things that live on."""
-    gc.collect()
     if GLIBC:
         GLIBC.malloc_trim(0)
+
+
+def tidy() -> None:
+    """After runs, which may leave their arrays in cycles of references."""
+    gc.collect()
+    give_back()

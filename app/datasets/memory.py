@@ -13,7 +13,8 @@ SHARE = 0.8
 """The rest is for Python, its libraries and the small caches."""
 SLIGHT = 5 * MB
 """So little is never kept waiting."""
-LARGE = 50 * MB
+GIVEN_BACK = 200 * MB
+"""So much goes back to the system as soon as it is free. Less is not worth the time."""
 MOST_FOR_READING = 0.75
 UNPACKED_GROWTH = 4
 """Bytes that reading may take for each byte of an archive's arrays or sheets."""
@@ -63,7 +64,7 @@ class Budget:
         try:
             yield
         finally:
-            if needed > LARGE:
+            if needed > GIVEN_BACK:
                 heap.give_back()
             self.release(needed)
 

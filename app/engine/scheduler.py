@@ -18,7 +18,7 @@ from app import heap
 from app.datasets import memory
 from app.engine.run import Lines
 from app.errors import Busy
-from app.settings import settings
+from app.settings import MB, settings
 
 T = TypeVar("T")
 
@@ -34,6 +34,7 @@ YOUNG = 0.2
 """Someone is probably waiting for a run that has computed for less than this."""
 GIVING_WAY = 9
 """While there are such runs, a heavy one rests this many times as long as it works."""
+HEAVY_BYTES = 50 * MB
 TRIM_EVERY = 5.0
 """Seconds between returns of freed memory to the system. A very large run's goes back at once."""
 MEMORY_WAIT = 2.0
@@ -114,9 +115,9 @@ class Slot:
             scheduler.runs -= 1
         if lines is not None:
             lines.close()
-        if self._bytes > memory.room() / 4 or perf_counter() > scheduler.trimmed + TRIM_EVERY:
+        if self._bytes > memory.GIVEN_BACK or perf_counter() > scheduler.trimmed + TRIM_EVERY:
             scheduler.trimmed = perf_counter()
-            scheduler.large_jobs.submit(heap.give_back)
+            scheduler.large_jobs.submit(heap.tidy)
 
     def reserve(self, needed: float, cached: float = 0) -> None:
         """Call it from a `job`, before the memory is spent."""
@@ -142,7 +143,7 @@ class Slot:
     async def chunks(self, lines: Lines) -> AsyncGenerator[tuple[bytes, bool], None]:
         """The lines in batches, each with whether more follow. Nothing is computed until the last has been taken."""
         self._lines, scheduler = lines, self._scheduler
-        heavy, used, done = self._bytes > memory.LARGE, 0.0, False
+        heavy, used, done = self._bytes > HEAVY_BYTES, 0.0, False
         while not done:
             work = partial(_slice, lines, SLICE if scheduler.runs > 1 else 2 * SLICE, first=used == 0)
             if not heavy and used < YOUNG:
