@@ -12,6 +12,8 @@ from app.checks.homework import HOMEWORK
 from app.checks.homework.base import Homework
 from app.checks.printed import Printed, read_printed
 from app.checks.shapes import Advice, Checked, Finding, Reason, Values, Verdict
+from app.datasets import memory
+from app.datasets.dataset import Dataset
 from app.engine.lab import Lab
 from app.engine.run import Lines, Run
 from app.errors import Refusal
@@ -26,6 +28,8 @@ CONVINCING_DIGITS = 4
 """A slip that matches fewer digits than this, beyond those of the right answer, may do so by chance.
 It then does not overrule an innocent explanation."""
 MOST_SHOWN = 2000
+COPIES = 8
+"""Of the data, in the run, in a slip's working, and in a second run under more revealing settings."""
 
 
 def quantities(lab: Lab) -> list[str]:
@@ -103,6 +107,8 @@ def check(run: Run) -> Lines:
     """Say whether numbers that your own code printed are right, follow another convention, or show a known mistake."""
     if run.request.changes or run.request.resume:
         raise Refusal("changes", "A check needs one set of settings. Remove the changes made mid-run.")
+    if isinstance(data := run.experiment.data, Dataset) and COPIES * data.nbytes > memory.room():
+        raise Refusal("data", "This table is too large to work again for every known slip. Use fewer rows or features.")
     deadline = monotonic() + settings().max_seconds
     yield from run.compute()
     trials = Trials(run, deadline)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.checks.judging import check
 from app.engine.encoding import drawn, echoed, line
 from app.engine.maths import mathml
 from app.engine.thinning import framed_steps
@@ -152,3 +153,10 @@ def test_a_notebook_of_very_large_data_is_refused_before_any_training(monkeypatc
     monkeypatch.setattr(notebook, "MOST_BYTES", 1000)
     with pytest.raises(Refusal, match="A notebook holds at most"):
         next(notebook.notebook(prepared(LAB, {"data": {"name": "line", "size": 200}})))
+
+
+def test_a_check_needs_room_for_several_copies_of_the_data(limit):
+    run = prepared(LAB, {"data": {"name": "line", "size": 20_000}})
+    limit(max_memory_mb=1)
+    with pytest.raises(Refusal, match="too large to work again"):
+        next(check(run))
