@@ -7,7 +7,9 @@ import { Run } from "./run.js";
 /** While a control is dragged, an answer gets this long to arrive before a newer request replaces it. */
 const PATIENCE = 300;
 /** After a run that took longer than this, a drag shows the next on its way, in so many frames. */
-const [SLOW, GLIMPSES] = [250, 12];
+const [SLOW, GLIMPSES] = [80, 12];
+/** The first glimpse waits this long, so that it is not the untrained start that flashes up at every move. */
+const FIRST_GLIMPSE = 50;
 /** Frames for each segment on the way to a late step. */
 const CATCHING_UP = 10;
 
@@ -99,12 +101,19 @@ export class Loader {
     if (!live) this.#wasPlaying = false;
     this.session.fire("progress");
 
+    let due = false;
     const arrived = () => {
       if (run.end || run.took > SLOW) this.#slow = run.took > SLOW;
-      const reached = run.frames.length && (glimpsing || run.lastStep >= step || (!live && run.took > PATIENCE));
+      const reached = run.frames.length && (due || run.lastStep >= step || (!live && run.took > PATIENCE));
       if (this.pending === run && (reached || run.end)) this.#show(run, time, play, how);
       this.#progress(run);
     };
+    if (glimpsing) {
+      setTimeout(() => {
+        due = true;
+        if (this.pending === run) arrived();
+      }, FIRST_GLIMPSE);
+    }
     try {
       await run.receive(extra, arrived);
       // A link may point past the first segment of endless training.
