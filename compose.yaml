@@ -33,6 +33,7 @@ services:
   worker:
     <<: *dask
     deploy: { replicas: 2 }
+    environment: { MALLOC_MMAP_THRESHOLD_: 32000000, MALLOC_TRIM_THRESHOLD_: 64000000 }
     command: dask worker tcp://scheduler:8786 --nthreads 1 --no-dashboard
 
 volumes:

@@ -1,5 +1,6 @@
 """Stochastic descent, online learning and map-reduce"""
 
+import os
 import sys
 import tempfile
 from collections import deque
@@ -67,6 +68,8 @@ def figures():
         yield f"{UPDATES} updates with batches of {b:,}, against scikit-learn's `partial_fit`", descent(m, b), "2×"
     yield f"{UPDATES} online updates, against scikit-learn's `partial_fit`", online(), "2×"
 
+    # For the Dask workers, as the manual advises.
+    os.environ.update(MALLOC_MMAP_THRESHOLD_="32000000", MALLOC_TRIM_THRESHOLD_="64000000")
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.001)  # as the server does
     cores = f"on {usable_cores()} cores"
