@@ -1,4 +1,12 @@
-"""The one error that a user is meant to read."""
+"""The errors that a user is meant to read."""
+
+from app.schema import Shape
+
+
+class Problem(Shape):
+    loc: list[str | int]
+    """The path to the field at fault."""
+    msg: str
 
 
 class Refusal(Exception):
@@ -12,6 +20,10 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return f"{self.field}: {self.message}"
+
+    @property
+    def problem(self) -> Problem:
+        return Problem(loc=[*self.field.split(".")], msg=self.message)
 
 
 class Busy(Exception):

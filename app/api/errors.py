@@ -9,17 +9,11 @@ from fastapi.responses import JSONResponse, Response
 from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
-from app.errors import Busy, Refusal
+from app.errors import Busy, Problem, Refusal
 from app.schema import Shape
 
 MOST_LISTED = 100_000
 """Listing errors costs far more than finding them."""
-
-
-class Problem(Shape):
-    loc: list[str | int]
-    """The path to the field at fault."""
-    msg: str
 
 
 class Refused(Shape):
@@ -27,8 +21,7 @@ class Refused(Shape):
 
 
 def refused(refusal: Refusal, headers: dict[str, str] | None = None) -> Response:
-    detail = [{"loc": refusal.field.split("."), "msg": refusal.message}]
-    return JSONResponse({"detail": detail}, refusal.status, headers)
+    return JSONResponse({"detail": [refusal.problem.model_dump()]}, refusal.status, headers)
 
 
 def invalid(errors: Sequence[Any]) -> Response:

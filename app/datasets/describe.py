@@ -15,7 +15,7 @@ from app.datasets.spec import Upload
 from app.datasets.table import Column, Kind, Table
 from app.datasets.tasks import Task
 from app.datasets.wording import shortened
-from app.errors import Refusal
+from app.errors import Problem, Refusal
 from app.schema import Shape
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_CHARACTERS = 20, 100, 200
@@ -44,11 +44,6 @@ class LeftOut(Shape):
     count: int = 0
     rows: list[LeftOutRow] = Field(default_factory=list)
     """The first thousand."""
-
-
-class Problem(Shape):
-    loc: list[str]
-    msg: str
 
 
 class Description(Shape):
@@ -96,7 +91,7 @@ def describe(spec: Upload, task: Task | None) -> Description:
         description = _with_selection(description, selection)
         dataset = uploads.dataset(spec, task)
     except Refusal as refusal:
-        return _with(description, problem=Problem(loc=refusal.field.split("."), msg=refusal.message))
+        return _with(description, problem=refusal.problem)
     splits = {name: len(rows.X) for name, rows in dataset.splits.items()}
     return _with(description, classes=dataset.classes, splits=splits, image=dataset.image, notes=list(dataset.notes))
 

@@ -12,13 +12,13 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
 from app.datasets import uploads
-from app.datasets.describe import Description, Problem, Receipt, describe
+from app.datasets.describe import Description, Receipt, describe
 from app.datasets.read import Read
 from app.datasets.spec import Upload
 from app.datasets.store import Draft
 from app.datasets.tasks import Task
 from app.datasets.wording import shortened
-from app.errors import Busy, Refusal
+from app.errors import Busy, Problem, Refusal
 from app.settings import settings
 
 ENVELOPE_BYTES = 65_536
