@@ -40,10 +40,10 @@ def varied_request(lab, rng):
 
 async def learners(url, count, seconds):
     """Each changes a control every two seconds, and gets the whole run."""
-    answers, labs = [], FLAT_LABS
+    answers = []
 
     async def learn(number):
-        client, rng, lab = Client(url), random.Random(f"{number} {perf_counter()}"), labs[number % len(labs)]
+        client, rng, lab = Client(url), random.Random(f"{number} {perf_counter()}"), FLAT_LABS[number % len(FLAT_LABS)]
         due, deadline = perf_counter() + 2 * rng.random(), perf_counter() + seconds
         while due < deadline:
             await asyncio.sleep(max(due - perf_counter(), 0))

@@ -53,11 +53,11 @@ def _declared(value: Any) -> Any:
 
 
 def _typed(array: Array, exact: bool) -> dict[str, str]:
-    if (char := array.dtype.char) in "dfe":
+    if array.dtype.kind == "f":
         # Far from zero, as dates are, single precision would merge neighbouring points.
         dtype = "<f8" if exact or (array.size and abs(array.item(0)) > 1e5) else "<f4"
     else:
-        dtype = "<u1" if char in "B?" else "<i4"
+        dtype = "<u1" if array.dtype.char in "B?" else "<i4"
     content = b2a_base64(array.astype(dtype, "C", copy=False).data, newline=False)
     return {"dtype": dtype[1:], "shape": _shape(array.shape), "bdata": content.decode()}
 
